@@ -1,0 +1,1 @@
+"""Heat resources that compute TripleO's data inside heat-engine."""

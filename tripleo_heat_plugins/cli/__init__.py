@@ -1,0 +1,1 @@
+"""The tripleo-heat-plugins command."""

@@ -1,0 +1,35 @@
+"""The resource types that this package gives to Heat."""
+
+from typing import Any, Dict
+
+from oslo_log import log as logging
+from stevedore import extension
+
+LOG = logging.getLogger(__name__)
+
+NAMESPACE = "tripleo_heat_plugins.resources"
+
+
+def _log_failure(manager: Any, entry_point: Any, error: BaseException) -> None:
+    LOG.error("Resource type %s was not loaded: %r", entry_point.name, error)
+
+
+def named_types() -> Dict[str, type]:
+    """Return the classes in our stevedore namespace that Heat can use."""
+    from heat.engine import resource
+
+    manager = extension.ExtensionManager(
+        NAMESPACE, on_load_failure_callback=_log_failure
+    )
+    types = {}
+    for entry in manager:
+        plugin: Any = entry.plugin
+        if isinstance(plugin, type) and issubclass(plugin, resource.Resource):
+            types[entry.name] = plugin
+        else:
+            _log_failure(manager, entry, TypeError("not a Heat resource class"))
+    return types
+
+
+def resource_mapping() -> Dict[str, type]:
+    return named_types()

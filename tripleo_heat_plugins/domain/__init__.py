@@ -1,0 +1,1 @@
+"""Computations on plain data. Nothing here imports Heat."""

@@ -1,0 +1,1 @@
+"""In-process evaluation of nested stacks, on Heat's own classes."""

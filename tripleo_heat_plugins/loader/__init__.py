@@ -1,0 +1,1 @@
+"""The directory that Heat scans; it also works as a plugin_dirs entry."""

@@ -1,0 +1,1 @@
+"""Heat resource classes: schema and lifecycle."""

@@ -1,0 +1,1 @@
+"""TripleO releases and the site files that create one with no cloud."""
