@@ -1,0 +1,89 @@
+"""The application: one table of commands, each imported only when it is used.
+
+cliff prints a command's exception as one message and gives status 1; only
+--debug shows a traceback.
+"""
+
+import argparse
+import importlib
+import sys
+from typing import Any, NamedTuple, Optional, Sequence
+
+from cliff import app, commandmanager
+
+PROGRAM = "tripleo-heat-plugins"
+INTERRUPTED = 130
+
+
+class _Command(NamedTuple):
+    """What cliff needs of an entry point."""
+
+    module: str
+    class_name: str
+
+    def load(self) -> Any:
+        module = importlib.import_module(f"tripleo_heat_plugins.cli.{self.module}")
+        return getattr(module, self.class_name)
+
+    resolve = load  # Its name in cliff 2.
+
+
+COMMANDS = {
+    "check": _Command("check", "Check"),
+    "compare": _Command("compare", "Compare"),
+    "endpoint-map build": _Command("endpoint_build", "Build"),
+    "endpoint-map import": _Command("endpoint_import", "Import"),
+    "endpoint-map show": _Command("endpoint_show", "Show"),
+    "environments": _Command("environments", "Environments"),
+    "explain": _Command("explain", "Explain"),
+    "overcloud": _Command("overcloud", "Overcloud"),
+    "plugin-dir": _Command("plugin_dir", "PluginDir"),
+    "status": _Command("status", "Status"),
+}
+
+
+def _installed_version() -> str:
+    if sys.version_info >= (3, 8):
+        from importlib import metadata
+
+        return metadata.version(PROGRAM)
+    else:
+        import pkg_resources
+
+        return pkg_resources.get_distribution(PROGRAM).version
+
+
+class Application(app.App):
+    NAME = PROGRAM
+    CONSOLE_MESSAGE_FORMAT = PROGRAM + ": %(message)s"
+
+    def __init__(self, version: str) -> None:
+        manager: Any = commandmanager.CommandManager(None)
+        manager.commands.update(COMMANDS)
+        super().__init__(
+            description="Compute TripleO's data-only nested stacks inside heat-engine.",
+            version=version,
+            command_manager=manager,
+            deferred_help=True,
+        )
+
+    def build_option_parser(
+        self, description: Any, version: Any, argparse_kwargs: Any = None
+    ) -> argparse.ArgumentParser:
+        # Else a command's --log would be taken for the global --log-file.
+        return super().build_option_parser(
+            description, version, {"allow_abbrev": False}
+        )
+
+    def initialize_app(self, argv: Sequence[str]) -> None:
+        # With no command, print the help instead of starting cliff's shell.
+        self.options.deferred_help = not argv
+
+
+def main(argv: Optional[Sequence[str]] = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    version = _installed_version() if "--version" in arguments else ""
+    try:
+        return Application(version).run(arguments)
+    except KeyboardInterrupt:
+        return INTERRUPTED
