@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -41,12 +42,20 @@ class ReleaseError(errors.Error):
     """A release cannot be fetched or rendered."""
 
 
+def major(version: str) -> int:
+    """Return a version's first number, or refuse what is not a version."""
+    match = re.fullmatch(r"([0-9]+)(\.[0-9a-z]+)+", version)
+    if not match:
+        raise ReleaseError(f"{version!r} is not a release number such as 14.3.0")
+    return int(match.group(1))
+
+
 def cache_directory() -> Path:
     base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
     return Path(base, "tripleo-heat-plugins")
 
 
-def _cached(name: str, build: Callable[[Path], Path]) -> Path:
+def cached(name: str, build: Callable[[Path], Path]) -> Path:
     """Return a cache entry, which appears whole or not at all."""
     target = cache_directory() / name
     if not target.exists():
@@ -77,6 +86,7 @@ def _download(version: str, archive: Path) -> None:
 
 def fetch(version: str) -> Path:
     """Return the unpacked source of a release. Treat it as read-only."""
+    major(version)
 
     def unpack(scratch: Path) -> Path:
         archive = scratch / "archive.tar.gz"
@@ -88,7 +98,7 @@ def fetch(version: str) -> Path:
             tar.extractall(str(scratch / "source"), filter="data")
         return next((scratch / "source").iterdir())
 
-    return _cached(f"{PROJECT}-{version}", unpack)
+    return cached(f"{PROJECT}-{version}", unpack)
 
 
 def render(version: str, roles: str = "", networks: str = "") -> Path:
@@ -109,7 +119,7 @@ def render(version: str, roles: str = "", networks: str = "") -> Path:
         return tree
 
     variant = hashlib.sha256(repr((roles, networks)).encode()).hexdigest()[:12]
-    return _cached(f"rendered-{version}-{variant}", process)
+    return cached(f"rendered-{version}-{variant}", process)
 
 
 def _run(command: Sequence[str], tree: Path) -> None:
