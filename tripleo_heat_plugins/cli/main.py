@@ -7,7 +7,7 @@ cliff prints a command's exception as one message and gives status 1; only
 import argparse
 import importlib
 import sys
-from typing import Any, NamedTuple, Optional, Sequence
+from typing import Any, Optional, Sequence
 
 from cliff import app, commandmanager
 
@@ -15,11 +15,15 @@ PROGRAM = "tripleo-heat-plugins"
 INTERRUPTED = 130
 
 
-class _Command(NamedTuple):
+class _Command:
     """What cliff needs of an entry point."""
 
-    module: str
-    class_name: str
+    def __init__(self, module: str, class_name: str) -> None:
+        self.module = module
+        self.class_name = class_name
+
+    def __repr__(self) -> str:
+        return f"{self.module}:{self.class_name}"
 
     def load(self) -> Any:
         module = importlib.import_module(f"tripleo_heat_plugins.cli.{self.module}")
