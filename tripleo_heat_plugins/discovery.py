@@ -31,5 +31,19 @@ def named_types() -> Dict[str, type]:
     return types
 
 
+def _drop_in_types() -> Dict[str, type]:
+    try:
+        from tripleo_heat_plugins.dropin import patches, types
+
+        reason = patches.inactive_reason()
+    except (ImportError, AttributeError) as error:
+        reason = f"this Heat differs from the supported ones: {error}"
+    if reason:
+        LOG.warning("native.yaml has no effect on this engine: %s", reason)
+        return {}
+    patches.apply()
+    return types.built_ins()
+
+
 def resource_mapping() -> Dict[str, type]:
-    return named_types()
+    return {**named_types(), **_drop_in_types()}

@@ -4,7 +4,7 @@ from typing import Any, Dict, List, Tuple
 
 import sqlalchemy
 
-from tripleo_heat_plugins.inline import versions
+from tripleo_heat_plugins.inline import internals
 
 _STORED_COLUMNS = {
     "raw_template": ("template", "environment"),
@@ -22,8 +22,8 @@ def _write_lock_first(
 
 
 def prepare() -> None:
-    engine = versions.db_api().get_engine()
-    metadata = versions.db_models().BASE.metadata
+    engine = internals.db_api().get_engine()
+    metadata = internals.db_models().BASE.metadata
     if engine.name == "sqlite":
         # Heat remembers ids of deleted rows, so they must not be used again.
         for table in metadata.tables.values():
@@ -35,7 +35,7 @@ def prepare() -> None:
 
 
 def query(statement: str) -> List[List[Any]]:
-    with versions.db_api().get_engine().begin() as connection:
+    with internals.db_api().get_engine().begin() as connection:
         result = connection.execute(sqlalchemy.text(statement))
         return [list(row) for row in result] if result.returns_rows else []
 

@@ -1,0 +1,1 @@
+"""The drop-in: subclasses and patches that act only on stacks that opt in."""

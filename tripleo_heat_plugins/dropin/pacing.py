@@ -1,0 +1,54 @@
+"""Shorten Heat's one-second waits in a stack that has opted in."""
+
+import contextlib
+import threading
+import time
+from typing import Any, Callable, Iterator
+
+from heat.engine import scheduler
+from oslo_config import cfg
+
+_LINGER_SECONDS = 2.0
+_NESTED_BURST = 3
+
+
+def linger(is_done: Callable[[], bool]) -> bool:
+    """Poll quickly for a moment, before Heat's scheduler sleeps its second."""
+    deadline = time.monotonic() + _LINGER_SECONDS
+    pause = 0.02
+    while not is_done():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(pause)
+        pause = min(pause * 1.5, 0.25)
+    return True
+
+
+class LeafPauses:
+    """Stands for the scheduler module where Heat starts a stack's resources.
+
+    Heat sleeps a second after each resource that needs no other, so that a wide
+    stack cannot fill the engine's threads with resources that wait for nested
+    ones. Only the first few go without that pause.
+    """
+
+    def __init__(self) -> None:
+        self._local = threading.local()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(scheduler, name)
+
+    @property
+    def ENABLE_SLEEP(self) -> bool:
+        burst = getattr(self._local, "burst", 0)
+        self._local.burst = max(burst - 1, 0)
+        return not burst and scheduler.ENABLE_SLEEP
+
+    @contextlib.contextmanager
+    def burst(self, stack: Any) -> Iterator[None]:
+        threads = getattr(cfg.CONF, "executor_thread_pool_size", 0)
+        self._local.burst = _NESTED_BURST if stack.owner_id else threads // 2
+        try:
+            yield
+        finally:
+            self._local.burst = 0

@@ -1,0 +1,191 @@
+"""Heat's private names, and what differs between its versions.
+
+Other modules reach them through the functions here. The drop-in's subclasses
+and patches also override private methods; ``EXPECTED`` lists every one, and
+the drop-in stays off on a Heat that lacks any.
+"""
+
+import contextlib
+import importlib
+import inspect
+from typing import Any, Dict, Iterator, List, Optional, Set
+
+from heat.engine import function
+from heat.objects import resource as resource_row
+from heat.objects import resource_properties_data
+
+# Method: the parameters that it starts with, after self.
+EXPECTED = {
+    "heat.engine.environment:TemplateResourceInfo.get_class_to_instantiate": "",
+    "heat.engine.environment:Environment._update_event_sinks": "sinks",
+    "heat.engine.environment:get_child_environment": "parent_env child_params",
+    "heat.engine.hot.functions:Yaql._parse": "expression",
+    "heat.engine.resource:Resource._update_stored_properties": "",
+    "heat.engine.resource:Resource.delete_convergence": "template_id engine_id timeout",
+    "heat.engine.resource:Resource.referenced_attrs": "stk_defn in_resources in_outputs",
+    "heat.engine.stack:Stack._converge_create_or_update": "",
+    "heat.engine.stack:Stack._explicit_dependencies": "",
+    "heat.engine.stk_defn:StackDefinition._load_rsrc_defns": "",
+    **{
+        "heat.engine.resources.stack_resource:StackResource." + method: parameters
+        for method, parameters in {
+            "_check_status_complete": "expected_action cookie",
+            "_child_parsed_template": "child_template child_env",
+            "_needs_update": "after before after_props before_props",
+            "_prepare_update_props": "after before",
+            "_parse_nested_stack": "stack_name child_template child_params",
+            "_validate_nested_resources": "templ",
+        }.items()
+    },
+    **{
+        "heat.engine.resources.openstack.heat.resource_group:ResourceGroup."
+        + method: parameters
+        for method, parameters in {
+            "_nested_output_defns": "resource_names get_attr_fn get_res_fn",
+            "_resource_names": "",
+        }.items()
+    },
+}
+
+# The resource data in which a group keeps the names of its removed members.
+REMOVED_MEMBERS = "name_blacklist"
+
+
+def unexpected() -> List[str]:
+    """Return the entries of EXPECTED that this Heat does not match."""
+    mismatches = []
+    for name, expected in EXPECTED.items():
+        module, _, path = name.partition(":")
+        try:
+            target: Any = importlib.import_module(module)
+            for part in path.split("."):
+                target = getattr(target, part)
+        except (ImportError, AttributeError):
+            mismatches.append(name)
+            continue
+        actual = [p for p in inspect.signature(target).parameters if p != "self"]
+        if actual[: len(expected.split())] != expected.split():
+            mismatches.append(name)
+    return mismatches
+
+
+def _db(name: str) -> Any:
+    try:
+        return importlib.import_module("heat.db.sqlalchemy." + name)
+    except ImportError:
+        return importlib.import_module("heat.db." + name)
+
+
+def db_api() -> Any:
+    return _db("api")
+
+
+def db_models() -> Any:
+    return _db("models")
+
+
+def registry_entries(registry: Any) -> Dict[str, Any]:
+    return registry._registry
+
+
+def event_sinks(env: Any) -> List[Dict[str, Any]]:
+    return env._event_sinks
+
+
+def context_of(stack_or_definition: Any) -> Any:
+    return getattr(stack_or_definition, "context", None) or stack_or_definition._context
+
+
+def resource_snippets(definition: Any) -> List[Any]:
+    """Return the parts of a resource's definition that make dependencies."""
+    return [definition._properties, definition._metadata]
+
+
+def output_snippet(definition: Any) -> Any:
+    return definition._value
+
+
+def yaql_arguments(yaql_function: Any) -> List[Any]:
+    return [yaql_function._expression, yaql_function._data]
+
+
+def run_yaql(yaql_function: Any, expression: Any, data: Any) -> Any:
+    statement = yaql_function._parse(expression)
+    context = yaql_function._context.create_child_context()
+    return statement.evaluate({"data": data}, context)
+
+
+def in_creation_order(stack: Any) -> List[Any]:
+    return list(reversed(stack._explicit_dependencies()))
+
+
+def has_dependants(resource: Any) -> bool:
+    graph = resource.stack._explicit_dependencies()
+    return any(True for _ in graph.required_by(resource))
+
+
+def node_attributes(node_data: Any) -> Dict[Any, Any]:
+    return node_data._attributes
+
+
+def parent_stack(stack: Any) -> Any:
+    parent = stack.defn.parent_resource
+    return None if parent is None else parent._stack()
+
+
+def parsed_definitions(definition: Any) -> Optional[Dict[str, Any]]:
+    return definition._resource_defns
+
+
+def forget_nested(resource: Any) -> None:
+    resource._nested = resource._outputs = None
+
+
+def member_names(group: Any) -> Set[str]:
+    return set(group._resource_names())
+
+
+@contextlib.contextmanager
+def assuming_data(resource: Any, key: str, value: str) -> Iterator[None]:
+    """Let a resource read a value of its resource data that is not yet stored."""
+    resource._data = {**resource.data(), key: value}
+    try:
+        yield
+    finally:
+        resource._data = None
+
+
+def _already_resolved(snippet: Any, nullable: bool = False) -> Any:
+    return snippet
+
+
+def resolve_once(properties: Any) -> Dict[str, Any]:
+    """Resolve properties now, where Heat would do it again at every read."""
+    properties.data = function.resolve(properties.data)
+    properties.resolve = _already_resolved
+    return properties.data
+
+
+def stored_properties(resource: Any) -> Optional[Dict[str, Any]]:
+    return resource._stored_properties_data
+
+
+def set_stored_properties(resource: Any, properties: Any) -> None:
+    resource._stored_properties_data = properties
+
+
+def accept_properties(resource: Any) -> None:
+    """Have the next write of the resource's row include its new properties."""
+    resource._update_stored_properties()
+
+
+def store_attributes(resource: Any, attributes: Dict[str, Any]) -> None:
+    """Fill Heat's attribute cache; Heat's own method refuses during an action."""
+    row = resource_properties_data.ResourcePropertiesData.create_or_update(
+        resource.context, attributes, resource._attr_data_id
+    )
+    if row.id != resource._attr_data_id:
+        resource_row.Resource.update_by_id(
+            resource.context, resource.id, {"attr_data_id": row.id}
+        )
+        resource._attr_data_id = row.id

@@ -1,0 +1,62 @@
+"""yaql's own results, without parsing or computing the same thing twice.
+
+Heat resolves a property several times for one action, and a role's nodes ask
+the same questions.
+"""
+
+import contextlib
+import hashlib
+import marshal
+import re
+import threading
+from typing import Any, Callable, Dict
+
+from heat.engine import function
+
+from tripleo_heat_plugins.inline import internals
+from tripleo_heat_plugins.inline.cache import Cache
+
+_statements: Cache[Any] = Cache(1024 * 1024)
+# yaql's one lexer cannot serve two threads.
+_parser_lock = threading.Lock()
+_IMPURE = re.compile(r"\b(now|random|localtz)\s*\(")
+
+
+def is_impure(expression: Any) -> bool:
+    return isinstance(expression, str) and bool(_IMPURE.search(expression))
+
+
+class _Results:
+    """Lives in the request's context, so no other stack ever sees it."""
+
+    def __init__(self) -> None:
+        self.by_digest: Dict[bytes, bytes] = {}
+
+
+def statement(expression: Any, parse: Callable[[Any], Any]) -> Any:
+    if not isinstance(expression, str):
+        return parse(expression)
+
+    def parse_alone() -> Any:
+        with _parser_lock:
+            return parse(expression)
+
+    return _statements.get(expression, parse_alone, len(expression))
+
+
+def result(call: Any, evaluate: Callable[[Any, Any], Any]) -> Any:
+    expression, data = map(function.resolve, internals.yaql_arguments(call))
+    if is_impure(expression):
+        return evaluate(expression, data)
+    try:
+        # Unlike JSON, marshal tells 1 from "1" in a key, and a tuple from a list.
+        digest = hashlib.sha256(marshal.dumps((expression, data), 2)).digest()
+    except ValueError:
+        return evaluate(expression, data)
+    results = internals.context_of(call.stack).cache(_Results).by_digest
+    if digest in results:
+        return marshal.loads(results[digest])
+    value = evaluate(expression, data)
+    with contextlib.suppress(ValueError):
+        results[digest] = marshal.dumps(value)
+    return value
