@@ -57,6 +57,9 @@ def _render(
 ) -> Tuple[Path, List[role_data.Role]]:
     defaults = yaml.safe_load((releases.fetch(version) / "roles_data.yaml").read_text())
     roles = role_data.choose(defaults, count, custom, few_services)
+    if releases.major(version) == OLDEST_MAJOR:
+        # Else its roles ask Nova and Glance about flavors and images.
+        roles = [dict(role, disable_constraints=True) for role in roles]
     text = "" if roles == defaults else yaml.safe_dump(roles)
     return releases.render(version, roles=text), roles
 
@@ -103,7 +106,7 @@ def site(
     names = _RELEASE_ENVIRONMENTS + (_TLS_ENVIRONMENTS if tls else ())
     environments = [tree / name for name in names if (tree / name).exists()]
 
-    defaults = placeholders.for_files(gather(template, environments)["files"])
+    defaults = placeholders.for_request(gather(template, environments))
     defaults.update(
         RootStackName=NAME,
         StackAction="CREATE",
@@ -113,7 +116,7 @@ def site(
     nodes = []
     for role in chosen:
         name, hostname_format = role["name"], _hostname_format(role)
-        count = counts.get(name, role.get("CountDefault", 0))
+        count = counts.get(name, int(role.get("CountDefault", 0)))
         defaults[f"{name}Count"] = count
         defaults[f"{name}HostnameFormat"] = hostname_format
         networks = list(role["networks"])

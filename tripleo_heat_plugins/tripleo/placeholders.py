@@ -2,20 +2,15 @@
 
 import base64
 import hashlib
-import json
 import re
-from typing import Any, Dict, Iterator, Tuple
+from typing import Any, Dict
+
+from tripleo_heat_plugins.embedded.request import Request
+from tripleo_heat_plugins.tripleo import uploaded
 
 _GENERATED = re.compile(
     r".*(Image|Password|Secret|[Kk]ey|Keys|Token|Credential\d|HashSuffix|FSID)"
 )
-
-
-def _declarations(files: Dict[str, str]) -> Iterator[Tuple[str, Dict[str, Any]]]:
-    for content in files.values():
-        # heatclient has rewritten every template as JSON.
-        if content.startswith('{"') and '"heat_template_version"' in content:
-            yield from (json.loads(content).get("parameters") or {}).items()
 
 
 def _placeholder(name: str, kind: str) -> Any:
@@ -26,10 +21,11 @@ def _placeholder(name: str, kind: str) -> Any:
     return {"/etc/keys/0": {"content": secret}} if kind == "json" else secret
 
 
-def for_files(files: Dict[str, str]) -> Dict[str, Any]:
+def for_request(request: Request) -> Dict[str, Any]:
     """Return a fixed value for each such parameter that lacks a default."""
     return {
         name: _placeholder(name, schema["type"])
-        for name, schema in _declarations(files)
+        for template in uploaded.templates(request)
+        for name, schema in uploaded.parameters(template).items()
         if schema.get("default") is None and _GENERATED.fullmatch(name)
     }
