@@ -22,7 +22,7 @@ EXPECTED = {
     "heat.engine.hot.functions:Yaql._parse": "expression",
     "heat.engine.resource:Resource._update_stored_properties": "",
     "heat.engine.resource:Resource.delete_convergence": "template_id engine_id timeout",
-    "heat.engine.resource:Resource.referenced_attrs": "stk_defn in_resources in_outputs",
+    "heat.engine.resource:Resource.referenced_attrs": "stk_defn in_resources",
     "heat.engine.stack:Stack._converge_create_or_update": "",
     "heat.engine.stack:Stack._explicit_dependencies": "",
     "heat.engine.stk_defn:StackDefinition._load_rsrc_defns": "",
@@ -116,7 +116,7 @@ def run_yaql(yaql_function: Any, expression: Any, data: Any) -> Any:
 
 
 def in_creation_order(stack: Any) -> List[Any]:
-    return list(reversed(stack._explicit_dependencies()))
+    return list(stack._explicit_dependencies())
 
 
 def has_dependants(resource: Any) -> bool:
