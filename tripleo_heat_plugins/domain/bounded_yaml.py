@@ -32,7 +32,7 @@ class _Loader(_Base):
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
 
 
-def _too_large(source: str, max_size: int) -> TooLarge:
+def too_large(source: str, max_size: int) -> TooLarge:
     return TooLarge(
         f"{source}: larger than the limit of {max_size // 1024} KiB "
         "(aliases count each time they are used)"
@@ -83,16 +83,15 @@ def check_text(text: Text, source: str, max_size: int = MAX_SIZE) -> None:
                 anchors[anchor] = (size - start, reached - len(opened))
                 deepest[-1] = max(deepest[-1], reached)
             if size > max_size:
-                raise _too_large(source, max_size)
+                raise too_large(source, max_size)
             if deepest[-1] > MAX_DEPTH:
                 raise _too_deep(source)
     except (yaml.YAMLError, UnicodeError) as error:
         raise _bad_yaml(source, error) from None
 
 
-def check_data(data: Any, source: str, max_size: int) -> None:
-    """Apply the same limits to data that something else has parsed."""
-    size = 0
+def check_data(data: Any, source: str, max_size: int, size: int = 0) -> int:
+    """Apply the limits to parsed data, and return ``size`` plus the data's own."""
     pending = [(data, 1)]
     while pending:
         value, depth = pending.pop()
@@ -104,7 +103,8 @@ def check_data(data: Any, source: str, max_size: int) -> None:
             size += NODE_SIZE * len(items)
             pending.extend((item, depth + 1) for item in items)
         if size > max_size:
-            raise _too_large(source, max_size)
+            raise too_large(source, max_size)
+    return size
 
 
 def load_all(text: Text, source: str, max_size: int = MAX_SIZE) -> List[Any]:

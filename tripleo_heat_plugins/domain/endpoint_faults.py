@@ -1,6 +1,6 @@
 """Two endpoint map faults that stock Heat does not explain."""
 
-from typing import Any, Iterator, List, Mapping, Set
+from typing import Any, Iterable, Iterator, List, Mapping, Set
 
 
 def _keys_in(snippet: Any) -> Iterator[str]:
@@ -27,3 +27,11 @@ def without_host(endpoint_map: Mapping[str, Any]) -> List[str]:
         for name, endpoint in endpoint_map.items()
         if isinstance(endpoint, dict) and endpoint.get("host") == ""
     )
+
+
+def describe_missing(keys: Iterable[str]) -> str:
+    return f"EndpointMap lacks these keys: {', '.join(sorted(keys))}"
+
+
+def describe_empty(names: Iterable[str]) -> str:
+    return f"these endpoints have an empty host: {', '.join(names)}"

@@ -25,6 +25,8 @@ class ResourceWithDefaults(resource.Resource):
     change of them, and keeps the old ones when an update fails.
     """
 
+    properties_schema: Dict[str, Any] = {}
+
     def __init__(self, name: str, definition: Any, stack: Any) -> None:
         self._open_schema(definition, stack)
         super().__init__(name, definition, stack)
@@ -39,7 +41,7 @@ class ResourceWithDefaults(resource.Resource):
         names = [*stack.env.param_defaults]
         names += given if isinstance(given, Mapping) else []
         schemas = {name: self.open_property(str(name)) for name in names}
-        self.properties_schema: Dict[str, Any] = {
+        self.properties_schema = {
             **{name: schema for name, schema in schemas.items() if schema is not None},
             **type(self).properties_schema,
         }
