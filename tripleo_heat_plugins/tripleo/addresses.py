@@ -80,6 +80,7 @@ def control_plane(tree: Path, roles: List[Nodes]) -> Environment:
         },
         "parameter_defaults": {
             "DeployedServerPortMap": ports,
+            "EC2MetadataIp": str(_CTLPLANE[_GATEWAY]),
             "CtlplaneNetworkAttributes": {
                 "network": _network_attributes("ctlplane", _CTLPLANE),
                 "subnets": {"ctlplane-subnet": _subnet_attributes(_CTLPLANE)},

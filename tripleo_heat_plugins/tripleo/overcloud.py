@@ -17,6 +17,7 @@ MAX_NODES = 1000
 MAX_ROLES = 100
 OLDEST_MAJOR = 10
 
+_TRANSPORT = "POLL_SERVER_HEAT"
 _EXTRA_CONFIG = (paths.PACKAGE / "etc/overcloud/extra-config.yaml").resolve()
 # Later releases have made some of these the default, and dropped the file.
 _RELEASE_ENVIRONMENTS = (
@@ -75,6 +76,23 @@ def _write(path: Path, content: Dict[str, Any]) -> Path:
     return path
 
 
+def _deployments_that_poll_heat(tree: Path, directory: Path) -> Dict[str, Any]:
+    """Release 10 leaves a transport to heat.conf, whose default needs heat-api-cfn."""
+    copies = {}
+    for kind in ("software", "structured"):
+        name = f"config-download-{kind}.yaml"
+        template = yaml.safe_load((tree / name).read_text())
+        server = template["resources"]["TripleOServer"]
+        server["properties"]["software_config_transport"] = _TRANSPORT
+        copies[kind] = str(_write(directory / name, template))
+    registry = {
+        "OS::Heat::SoftwareDeployment": copies["software"],
+        "OS::Heat::StructuredDeployment": copies["structured"],
+        "OS::TripleO::SoftwareDeployment": copies["structured"],
+    }
+    return {"resource_registry": registry}
+
+
 def site(
     directory: PathLike,
     version: str = DEFAULT_VERSION,
@@ -110,7 +128,7 @@ def site(
     defaults.update(
         RootStackName=NAME,
         StackAction="CREATE",
-        SoftwareConfigTransport="POLL_SERVER_HEAT",
+        SoftwareConfigTransport=_TRANSPORT,
     )
     counts = {"Controller": controllers, "Compute": computes}
     nodes = []
@@ -130,6 +148,8 @@ def site(
     }
     directory = Path(directory).resolve()
     directory.mkdir(parents=True, exist_ok=True)
+    if releases.major(version) == OLDEST_MAJOR:
+        files["deployments.yaml"] = _deployments_that_poll_heat(tree, directory)
     if ipv6:
         files["ipv6.yaml"] = addresses.isolated_ipv6(tree, nodes)
         for name, content in addresses.network_templates().items():
