@@ -3,24 +3,83 @@
 Each patch hands over to the original unless the stack at hand has opted in.
 """
 
+import copy
 import functools
-from typing import Any, Callable, Optional, Set
+from types import SimpleNamespace
+from typing import Any, Callable, List, Optional, Set
 
-from heat.engine import attributes, environment, resource, stack, stk_defn
+from heat.engine import (
+    attributes,
+    check_resource,
+    environment,
+    function,
+    parameters,
+    resource,
+    rsrc_defn,
+    stack,
+    stk_defn,
+    sync_point,
+    template,
+)
 from heat.engine.hot import functions
+from heat.engine.hot import template as hot_template
+from heat.engine.resources.openstack.heat import resource_group, value
 
 from tripleo_heat_plugins import config
-from tripleo_heat_plugins.dropin import node_ids, pacing, types
+from tripleo_heat_plugins.dropin import node_ids, pacing, scope, traffic, types
 from tripleo_heat_plugins.inline import (
     definitions,
     environments,
     internals,
     marker,
+    member,
     references,
+    walkers,
     yaql_calls,
 )
 
 _leaf_pauses = pacing.LeafPauses()
+# Stands for the copy module, which itself must stay as it is.
+_copy = SimpleNamespace(**vars(copy))
+_propagate = check_resource.propagate_check_resource
+
+
+def _propagate_needed(*args: Any, **kwargs: Any) -> Any:
+    row_id, data = args[2], args[6]
+    if isinstance(data, dict):
+        data = traffic.for_dependant(scope.current_stack(), row_id, data)
+    return _propagate(*args[:6], data, *args[7:], **kwargs)
+
+
+_SWAPS: List[scope.Swap] = [
+    (function, "resolve", walkers.resolve),
+    (function, "validate", walkers.validate),
+    (function, "dependencies", walkers.dependencies),
+    (template, "parse", walkers.parse),
+    (rsrc_defn, "_hash_data", walkers.shallow_hash),
+    (_copy, "deepcopy", walkers.deepcopy),
+    (environment.ResourceRegistry, "iterable_by", environments.candidates),
+    *(
+        (module, "_", walkers.translate)
+        for module in (functions, hot_template, parameters, value)
+    ),
+    (sync_point, "sync", traffic.one_at_a_time(sync_point.sync)),
+    (check_resource, "propagate_check_resource", _propagate_needed),
+]
+
+
+def _in_scope(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
+    """For a method of a stack, or one that takes a stack after its resource."""
+    subject = self if isinstance(self, stack.Stack) else args[7]
+    if not marker.is_on(subject.env):
+        return original(self, *args, **kwargs)
+    with scope.working_for(subject, _SWAPS):
+        return original(self, *args, **kwargs)
+
+
+def _validate_resource(original: Any, self: Any) -> Any:
+    # The original only adds a log line, of which a walk would write thousands.
+    return self.validate_template() if member.walk_of(self.stack) else original(self)
 
 
 def _template_class(original: Any, self: Any) -> type:
@@ -75,7 +134,7 @@ def _referenced_attrs(
 def _start_resources(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
     if not marker.is_on(self.env):
         return original(self, *args, **kwargs)
-    with _leaf_pauses.burst(self):
+    with _leaf_pauses.burst(self), scope.working_for(self, _SWAPS):
         return original(self, *args, **kwargs)
 
 
@@ -93,7 +152,7 @@ def _yaql_statement(original: Any, self: Any, expression: Any) -> Any:
 def _yaql_result(original: Any, self: Any) -> Any:
     if not _opted_in(self):
         return original(self)
-    return yaql_calls.result(self, functools.partial(internals.run_yaql, self))
+    return yaql_calls.result(self)
 
 
 _PATCHES = (
@@ -103,6 +162,11 @@ _PATCHES = (
     (stk_defn.StackDefinition, "resource_definition", _resource_definition),
     (resource.Resource, "referenced_attrs", _referenced_attrs),
     (stack.Stack, "_converge_create_or_update", _start_resources),
+    (stack.Stack, "validate", _in_scope),
+    (stack.Stack, "get_nested_parameters", _in_scope),
+    (stack.Stack, "_resources_for_defn", _in_scope),
+    (check_resource.CheckResource, "check", _in_scope),
+    (resource.Resource, "validate", _validate_resource),
     (functions.Yaql, "_parse", _yaql_statement),
     (functions.Yaql, "result", _yaql_result),
 )
@@ -131,5 +195,6 @@ def inactive_reason() -> Optional[str]:
 def apply() -> None:
     if stack.scheduler is not _leaf_pauses:  # Heat may load plugins twice.
         stack.scheduler = _leaf_pauses
+        rsrc_defn.copy = resource_group.copy = _copy
         for owner, name, patch in _PATCHES:
             _wrap(owner, name, patch)

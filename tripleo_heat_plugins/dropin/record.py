@@ -4,6 +4,7 @@ import json
 from typing import Any, List, NamedTuple, Optional
 
 from tripleo_heat_plugins import errors
+from tripleo_heat_plugins.inline import internals
 
 KEY = "tripleo_heat_plugins"
 FORMAT = 1
@@ -51,6 +52,6 @@ def change(resource: Any, **changes: Any) -> None:
         return
     fields = {name: value for name, value in after._asdict().items() if value}
     if fields:
-        resource.data_set(KEY, json.dumps({"format": FORMAT, **fields}))
+        internals.set_data(resource, KEY, json.dumps({"format": FORMAT, **fields}))
     else:
         resource.data_delete(KEY)

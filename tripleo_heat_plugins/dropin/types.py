@@ -4,6 +4,8 @@ Heat replaces a resource whose class changes, so the class must not depend on
 the marker. The names are Heat's because they appear in its logs and errors.
 """
 
+import contextlib
+import marshal
 from typing import Any, Dict, Iterator
 
 from heat.engine import output
@@ -50,6 +52,14 @@ class ResourceGroup(DropIn, resource_group.ResourceGroup):
         super()._validate_members(walk)
         # Heat validates the first member only.
         walk.add(0, (walk.resources - before) * ((self.get_size() or 1) - 1))
+
+    def _handle_repl_val(self, res_name: str, val: Any) -> Any:
+        # Most of a node's properties are large maps that never mention the index.
+        if type(val) in (dict, list) and self.opted_in:
+            with contextlib.suppress(ValueError):
+                if self.properties[self.INDEX_VAR].encode() not in marshal.dumps(val):
+                    return val
+        return super()._handle_repl_val(res_name, val)
 
     def _nested_output_defns(self, *args: Any) -> Iterator[Any]:
         definitions = super()._nested_output_defns(*args)

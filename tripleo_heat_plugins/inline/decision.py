@@ -7,6 +7,7 @@ from tripleo_heat_plugins.inline import nodes, rules
 from tripleo_heat_plugins.inline.evaluation import Evaluation
 from tripleo_heat_plugins.inline.member import Failed, Inlinable, Outputs
 from tripleo_heat_plugins.inline.refusals import NeedsStack, TooLarge
+from tripleo_heat_plugins.inline.walk import check_size, least_size
 
 ENDPOINT_MAP_OUTPUT = "endpoint_map"
 
@@ -36,6 +37,7 @@ def evaluate(
         config_id if rules.is_all_nodes_config(resource) else None,
         tolerant,
     )
+    check_size(least_size(resource))
     try:
         with resource.standing_in():
             outputs = evaluation.outputs(resource)

@@ -18,6 +18,29 @@ class _InheritedRegistry(environment.ResourceRegistry):
             yield type(entry)(self, entry.path, entry.value)
 
 
+def candidates(
+    registry: Any, resource_type: str, resource_name: Optional[str] = None
+) -> Iterator[Any]:
+    """As ``ResourceRegistry.iterable_by``, with a quicker search for wildcards."""
+    entries = internals.registry_entries(registry)
+    is_file = resource_type.endswith((".yaml", ".template"))
+    if (
+        is_file
+        and registry.global_registry is not None
+        and resource_type not in entries
+    ):
+        registry.register_class(resource_type, resource_type)
+    scoped = entries["resources"].get(resource_name) or {}
+    found = [
+        entries.get(resource_type),
+        resource_type in scoped and scoped[resource_type],
+    ]
+    if "*" in "".join(entries):
+        wildcards = (entries[name] for name in entries if name[-1:] == "*")
+        found += [entry for entry in wildcards if entry.matches(resource_type)]
+    return filter(None, found)
+
+
 def scoped_entries(env: Any) -> Any:
     """Return the ``resources`` section of an environment's registry."""
     return internals.registry_entries(env.registry)["resources"]

@@ -16,6 +16,14 @@ from heat.objects import resource_properties_data
 
 # Method: the parameters that it starts with, after self.
 EXPECTED = {
+    "heat.engine.check_resource:CheckResource.check": "cnxt resource_id "
+    "current_traversal resource_data is_update adopt_stack_data rsrc stack",
+    "heat.engine.check_resource:propagate_check_resource": "cnxt rpc_client "
+    "next_res_id current_traversal predecessors sender_key sender_data",
+    "heat.engine.sync_point:sync": "cnxt entity_id current_traversal is_update "
+    "propagate",
+    "heat.engine.rsrc_defn:_hash_data": "data",
+    "heat.engine.template:parse": "functions stack snippet path template",
     "heat.engine.environment:TemplateResourceInfo.get_class_to_instantiate": "",
     "heat.engine.environment:Environment._update_event_sinks": "sinks",
     "heat.engine.environment:get_child_environment": "parent_env child_params",
@@ -24,6 +32,7 @@ EXPECTED = {
     "heat.engine.resource:Resource.delete_convergence": "template_id engine_id timeout",
     "heat.engine.resource:Resource.referenced_attrs": "stk_defn in_resources",
     "heat.engine.stack:Stack._converge_create_or_update": "",
+    "heat.engine.stack:Stack._resources_for_defn": "stack_defn",
     "heat.engine.stack:Stack._explicit_dependencies": "",
     "heat.engine.stk_defn:StackDefinition._load_rsrc_defns": "",
     **{
@@ -42,6 +51,7 @@ EXPECTED = {
         + method: parameters
         for method, parameters in {
             "_nested_output_defns": "resource_names get_attr_fn get_res_fn",
+            "_handle_repl_val": "res_name val",
             "_resource_names": "",
         }.items()
     },
@@ -109,8 +119,11 @@ def yaql_arguments(yaql_function: Any) -> List[Any]:
     return [yaql_function._expression, yaql_function._data]
 
 
-def run_yaql(yaql_function: Any, expression: Any, data: Any) -> Any:
-    statement = yaql_function._parse(expression)
+def parse_yaql(yaql_function: Any, expression: Any) -> Any:
+    return yaql_function._parse(expression)
+
+
+def run_yaql(yaql_function: Any, statement: Any, data: Any) -> Any:
     context = yaql_function._context.create_child_context()
     return statement.evaluate({"data": data}, context)
 
@@ -137,6 +150,11 @@ def parsed_definitions(definition: Any) -> Optional[Dict[str, Any]]:
     return definition._resource_defns
 
 
+def forget_conditions(template: Any) -> None:
+    """After an error, Heat would take a half-evaluated condition for a cycle."""
+    template._conditions_cache = (None, None)
+
+
 def forget_nested(resource: Any) -> None:
     resource._nested = resource._outputs = None
 
@@ -148,11 +166,19 @@ def member_names(group: Any) -> Set[str]:
 @contextlib.contextmanager
 def assuming_data(resource: Any, key: str, value: str) -> Iterator[None]:
     """Let a resource read a value of its resource data that is not yet stored."""
-    resource._data = {**resource.data(), key: value}
+    before = resource.data()
+    resource._data = assumed = {**before, key: value}
     try:
         yield
     finally:
-        resource._data = None
+        resource._data = before if resource._data is assumed else None
+
+
+def set_data(resource: Any, key: str, value: str) -> None:
+    """As ``data_set``, without reading everything back afterwards."""
+    after = {**resource.data(), key: value}
+    resource.data_set(key, value)
+    resource._data = after
 
 
 def _already_resolved(snippet: Any, nullable: bool = False) -> Any:

@@ -23,6 +23,11 @@ class Failed(NamedTuple):
 Outputs = Dict[str, Any]
 
 
+def walk_of(stack: Any) -> Optional[Walk]:
+    """Return the walk that built an unsaved stack; None for any other stack."""
+    return getattr(stack, _WALK, None)
+
+
 class Inlinable(stack_resource.StackResource):
     """Behaves as stock until it is given ``inlined_outputs``."""
 
@@ -111,7 +116,7 @@ class Inlinable(stack_resource.StackResource):
     def validate_nested_stack(self) -> None:
         if not self.opted_in:
             return super().validate_nested_stack()
-        walk = getattr(self.stack, _WALK, None)
+        walk = walk_of(self.stack)
         if walk is None:
             check_size(least_size(self))
             walk = Walk()

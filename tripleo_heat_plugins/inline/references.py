@@ -6,7 +6,7 @@ Heat works this out again, from the whole template, for every resource.
 import collections
 import collections.abc
 import itertools
-from typing import Any, Dict, Iterable, Iterator, Set
+from typing import Any, Dict, Iterable, Iterator, List, Optional, Set
 
 from heat.engine import function
 from heat.engine.cfn import functions as cfn_functions
@@ -62,6 +62,7 @@ class Reads:
         self.ids: Set[str] = set()
         # True if the above depend on other resources' values, so are incomplete.
         self.computed = False
+        self.path_steps: List[Reads] = []
         self.outside: Set[str] = set()
         for call in _functions(snippet):
             if isinstance(call, _READS):
@@ -77,6 +78,7 @@ class Reads:
     def _add(self, call: Any) -> None:
         if any(isinstance(inner, _READS) for inner in _functions(call.args)):
             self.computed = True
+            self.path_steps.append(Reads(call.args))
             return
         try:
             if isinstance(call, hot_functions.GetResource):
@@ -117,10 +119,28 @@ class References:
             self._outputs[name] = reads = Reads(internals.output_snippet(output))
             if output.description() == UNREAD:
                 reads.ids.clear()
+        self._resources = resources
         self.by_resources = _merged(resources.values())
         self.by_outputs = _merged(self._outputs.values())
+        self._path_steps = _merged(
+            step
+            for reads in itertools.chain(resources.values(), self._outputs.values())
+            for step in reads.path_steps
+        ).attributes
         self._computed_resources = [n for n, r in resources.items() if r.computed]
         self._computed_outputs = [n for n, r in self._outputs.items() if r.computed]
+
+    def needed_by(self, reader: str, source: str) -> Optional[Set[Any]]:
+        """Return the attributes of ``source`` that working on ``reader`` may touch.
+
+        To tell its own dependants what they need, ``reader`` resolves the paths
+        that are computed, wherever they are. None means that we cannot tell.
+        """
+        if self._resources[reader].computed:
+            return None
+        return self._resources[reader].attributes.get(
+            source, set()
+        ) | self._path_steps.get(source, set())
 
     def attributes(
         self, definition: Any, name: str, in_resources: bool, in_outputs: Any

@@ -40,6 +40,10 @@ def kind_of(resource: Any) -> Optional[str]:
     return _KINDS.get(type(resource))
 
 
+def is_data_or_nested(resource_class: type) -> bool:
+    return _KINDS.get(resource_class) == DATA or issubclass(resource_class, Inlinable)
+
+
 def is_group(resource: Any) -> bool:
     return isinstance(resource, resource_group.ResourceGroup)
 

@@ -3,7 +3,7 @@
 Values that only a real resource has are null here, as during validation.
 """
 
-from typing import Any, Iterator, List, NamedTuple, Optional
+from typing import Any, Dict, Iterator, List, NamedTuple, Optional
 
 from tripleo_heat_plugins.inline import decision, evaluation, internals, rules
 from tripleo_heat_plugins.inline.member import Outputs
@@ -20,6 +20,8 @@ class Branch(NamedTuple):
     # The stacks and resources below it, in stock.
     stacks: int
     resources: int
+    # If it is inlined: whether it holds nodes, and so keeps an empty stack.
+    anchored: bool
     # Only if it stays: the unsaved nested stack, and the branches of that.
     stack: Any
     branches: List[Any]
@@ -45,8 +47,9 @@ def _branch(resource: Any) -> Branch:
     except NeedsStack as refusal:
         reason = str(refusal)
     else:
+        size = result.stacks, result.resources
         return Branch(
-            resource, None, result.outputs, result.stacks, result.resources, None, []
+            resource, None, result.outputs, *size, bool(result.node_paths), None, []
         )
     stack = evaluation.child_stack(resource)
     below = survey(stack)
@@ -56,6 +59,7 @@ def _branch(resource: Any) -> Branch:
         evaluation.outputs_of(stack),
         1 + sum(branch.stacks for branch in below),
         len(stack) + sum(branch.resources for branch in below),
+        False,
         stack,
         below,
     )
@@ -83,3 +87,18 @@ def flatten(branches: List[Branch]) -> Iterator[Branch]:
     for branch in branches:
         yield branch
         yield from flatten(branch.branches)
+
+
+def totals(root: Any, branches: List[Branch]) -> Dict[str, Dict[str, int]]:
+    """Count the stacks and resources that stock and the drop-in would create."""
+    real = [b.stack for b in flatten(branches) if b.stack is not None] + [root]
+    return {
+        "stock": {
+            "stacks": 1 + sum(branch.stacks for branch in branches),
+            "resources": len(root) + sum(branch.resources for branch in branches),
+        },
+        "native": {
+            "stacks": len(real) + sum(b.anchored for b in flatten(branches)),
+            "resources": sum(map(len, real)),
+        },
+    }

@@ -10,7 +10,7 @@ from heat.engine.resources import template_resource
 from oslo_config import cfg
 
 from tripleo_heat_plugins import config
-from tripleo_heat_plugins.inline import boundary, environments, templates
+from tripleo_heat_plugins.inline import boundary, environments, internals, templates
 from tripleo_heat_plugins.inline.refusals import TooLarge
 
 T = TypeVar("T")
@@ -131,12 +131,15 @@ class Walk:
 
     def enter(self, stack: Any) -> None:
         """Account for the stack that the current descent has built."""
-        members = stack.t.t.get(stack.t.RESOURCES)
-        if isinstance(members, dict):
-            self.add(0, len(members))
-            for body in members.values():
-                if isinstance(body, dict) and isinstance(body.get("type"), str):
-                    self._path[-1].types.add(body["type"])
+        try:
+            names = stack.defn.enabled_rsrc_names()
+        except Exception:
+            internals.forget_conditions(stack.t)
+            return  # Validation finds this too, or an error that Heat reports first.
+        self.add(0, len(names))
+        self._path[-1].types.update(
+            stack.defn.resource_definition(name).resource_type for name in names
+        )
 
     def add(self, stacks: int, resources: int) -> None:
         self.stacks += stacks

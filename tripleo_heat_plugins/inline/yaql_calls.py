@@ -13,10 +13,12 @@ from typing import Any, Callable, Dict
 
 from heat.engine import function
 
-from tripleo_heat_plugins.inline import internals
+from tripleo_heat_plugins.inline import internals, yaql_subset
 from tripleo_heat_plugins.inline.cache import Cache
 
+# Both in characters of expression text.
 _statements: Cache[Any] = Cache(1024 * 1024)
+_compiled: Cache[Any] = Cache(1024 * 1024)
 # yaql's one lexer cannot serve two threads.
 _parser_lock = threading.Lock()
 _IMPURE = re.compile(r"\b(now|random|localtz)\s*\(")
@@ -44,19 +46,28 @@ def statement(expression: Any, parse: Callable[[Any], Any]) -> Any:
     return _statements.get(expression, parse_alone, len(expression))
 
 
-def result(call: Any, evaluate: Callable[[Any, Any], Any]) -> Any:
-    expression, data = map(function.resolve, internals.yaql_arguments(call))
+def result(call: Any) -> Any:
+    expression_snippet, data_snippet = internals.yaql_arguments(call)
+    expression = function.resolve(expression_snippet)
+    parsed = internals.parse_yaql(call, expression)
+    data = function.resolve(data_snippet)
+    code = _compiled.get(
+        expression, lambda: yaql_subset.compile_statement(parsed), len(expression)
+    )
+    if code is not None:
+        with contextlib.suppress(Exception):
+            return code(data)
     if is_impure(expression):
-        return evaluate(expression, data)
+        return internals.run_yaql(call, parsed, data)
     try:
         # Unlike JSON, marshal tells 1 from "1" in a key, and a tuple from a list.
         digest = hashlib.sha256(marshal.dumps((expression, data), 2)).digest()
     except ValueError:
-        return evaluate(expression, data)
+        return internals.run_yaql(call, parsed, data)
     results = internals.context_of(call.stack).cache(_Results).by_digest
     if digest in results:
         return marshal.loads(results[digest])
-    value = evaluate(expression, data)
+    value = internals.run_yaql(call, parsed, data)
     with contextlib.suppress(ValueError):
         results[digest] = marshal.dumps(value)
     return value
