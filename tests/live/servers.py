@@ -240,12 +240,16 @@ class Deployment:
         command = [self._venv / "bin" / "heat-manage", *self._config("manage")]
         return _run([*command, *arguments], self.directory)
 
-    def launch_engine(self, plugin=True, settings=None):
-        """Start a heat-engine with one worker; ``wait_for_engines`` comes next."""
+    def launch_engine(self, plugin=True, settings=None, reshaped=False):
+        """Start a heat-engine with one worker; ``wait_for_engines`` comes next.
+
+        A ``reshaped`` Heat works as usual, but fails the plugin's start-up check.
+        """
         name = f"engine{next(self._numbers)}"
         config = self._config(name, {"DEFAULT": {"host": name}}, settings or {})
         command = [self._python, Path(__file__).with_name("launch.py"), *config]
         command += [] if plugin else ["--without-plugin"]
+        command += ["--reshaped"] if reshaped else []
         engine = Process(command, self.directory / f"{name}.log")
         self.engines.append(self._cleanup.enter_context(engine))
         return engine
