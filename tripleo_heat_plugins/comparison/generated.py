@@ -59,13 +59,12 @@ class Generated:
 
 def read_generated(engine: Engine, request: Request) -> Generated:
     """Learn from the engine's database what it has generated."""
-    from heat.common import crypt
+    from heat.common import crypt, short_id
 
-    names = engine.ask(
-        "query",
-        statement="SELECT name FROM stack UNION SELECT name FROM software_config"
-        " UNION SELECT nova_instance FROM resource",
-    )
+    stacks = engine.ask("query", statement="SELECT name FROM stack")
+    resources = engine.ask("query", statement="SELECT name, uuid FROM resource")
+    names = [name for (name,) in stacks]
+    names += [f"{name}-{short_id.get_id(uuid)}" for name, uuid in resources]
     # Where a RandomString keeps its value, and a server its user's password.
     encrypted = engine.ask(
         "query",
@@ -74,6 +73,6 @@ def read_generated(engine: Engine, request: Request) -> Generated:
     )
     return Generated(
         request,
-        [name for (name,) in names if name],
+        names,
         [crypt.decrypt(method, value) for method, value in encrypted],
     )

@@ -43,7 +43,7 @@ def _parsed(value: Any, kind: str) -> Any:
 
 
 def _spellings(secret: str) -> Set[str]:
-    return {
+    in_values = {
         secret,
         json.dumps(secret)[1:-1],
         repr(secret)[1:-1],
@@ -51,6 +51,8 @@ def _spellings(secret: str) -> Set[str]:
         # YAML indents a key's lines afresh.
         *(line.strip() for line in secret.splitlines()),
     } - {""}
+    # A diff shows values as JSON.
+    return in_values | {json.dumps(text)[1:-1] for text in in_values}
 
 
 class Secrets:
@@ -67,7 +69,7 @@ class Secrets:
                 if str(hidden).lower() != "false" or _SECRET_NAME.search(name):
                     self._hidden[name] = schema.get("type", "")
                     self.learn({name: schema.get("default", schema.get("Default"))})
-        self.learn(request["params"])
+        self.learn(uploaded.environments(request))
         for template in templates:
             self.learn(template.get("resources"), functions=True)
 

@@ -1,7 +1,7 @@
-"""Read the templates that a request uploads."""
+"""Read the templates and environments that a request uploads."""
 
 import json
-from typing import Any, Dict, Iterator
+from typing import Any, Dict, Iterator, List
 
 from tripleo_heat_plugins.embedded.request import Request
 
@@ -24,6 +24,11 @@ def templates(request: Request) -> Iterator[Template]:
             continue
         if isinstance(document, dict) and any(key in document for key in _VERSION_KEYS):
             yield document
+
+
+def environments(request: Request) -> List[Dict[str, Any]]:
+    files = [json.loads(request["files"][url]) for url in request["environment_files"]]
+    return [request["params"], *files]
 
 
 def parameters(template: Template) -> Dict[str, Dict[str, Any]]:
