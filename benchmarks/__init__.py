@@ -1,0 +1,1 @@
+"""Stock Heat against the drop-in. Run python -m benchmarks --help."""

@@ -1,0 +1,47 @@
+"""The engines that are measured. They keep Heat's real waits."""
+
+import contextlib
+from typing import NamedTuple
+
+from tests import harness
+from tests.live import servers
+from tripleo_heat_plugins.comparison.measuring import Meter
+from tripleo_heat_plugins.comparison.sides import NATIVE
+from tripleo_heat_plugins.embedded.engine import Engine
+
+
+class Embedded(NamedTuple):
+    """One worker, with messages passed in memory as JSON."""
+
+    heat: int
+    database: str = "MariaDB"
+
+    def __str__(self):
+        return f"Heat {self.heat}, {self.database}, 1 engine worker"
+
+    @contextlib.contextmanager
+    def start(self, side):
+        python = str(harness.ROOT / ".venvs" / f"heat{self.heat}" / "bin" / "python")
+        with contextlib.ExitStack() as running:
+            settings = {}
+            if self.database == "MariaDB":
+                url = running.enter_context(servers.mariadb()).create_database()
+                settings = {"database": {"connection": url}}
+            engine = Engine(settings, plugin=side == NATIVE, python=python)
+            yield Meter(running.enter_context(engine))
+
+
+class OverRabbitMQ(NamedTuple):
+    """Several heat-engine processes of one worker each."""
+
+    heat: int
+    workers: int
+
+    def __str__(self):
+        return f"Heat {self.heat}, MariaDB, RabbitMQ, {self.workers} engine workers"
+
+    @contextlib.contextmanager
+    def start(self, side):
+        with servers.deployment(self.heat) as cloud:
+            engines = cloud.start_engines(self.workers, plugin=side == NATIVE)
+            yield Meter(cloud.client, lambda: sum(e.cpu_seconds() for e in engines))
