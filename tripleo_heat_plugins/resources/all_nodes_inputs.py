@@ -1,5 +1,6 @@
 """AllNodesConfig's inputs, which are read as a nested stack reads parameters."""
 
+import json
 from typing import Any, Dict, Iterator, List, Mapping, Optional
 
 from heat.engine import constraints, parameters, properties
@@ -109,7 +110,12 @@ def property_schema(name: str) -> Optional[Any]:
             properties.Schema.ANY, schema.description, update_allowed=True
         )
     result = properties.Schema.from_parameter(schema)
-    result.required = False  # It may yet come from parameter_defaults.
+    # Heat must not fill in or demand a value: parameter_defaults may yet give one.
+    result.required = False
+    if schema.default is not None:
+        result.description += f" Default: `{json.dumps(schema.default)}`."
+    elif name in FIXED:
+        result.description += " Required by the composable interface."
     return result
 
 

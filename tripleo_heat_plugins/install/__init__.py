@@ -1,0 +1,1 @@
+"""Put the plugin where a Heat finds it, and check that it does."""
