@@ -20,13 +20,15 @@ RECORDS = {
 }
 
 
-def both_sides(stock, native, tmp_path, template, data, cases):
+def both_sides(stock, native, tmp_path, template, data, cases, *environments):
     """Return the outputs of the static template, and of the type on its data."""
     static = endpoints.request(
-        tmp_path, maps(ALIAS, cases), endpoints.mapped_to(template)
+        tmp_path, maps(ALIAS, cases), endpoints.mapped_to(template), *environments
     )
     named = endpoints.request(
-        tmp_path, maps(NAMED, cases, EndpointData={"get_file": str(data)})
+        tmp_path,
+        maps(NAMED, cases, EndpointData={"get_file": str(data)}),
+        *environments,
     )
     return [stack.outputs() for stack in create_all((stock, static), (native, named))]
 
@@ -187,9 +189,21 @@ def test_the_example_needs_its_declaring_template(native, tmp_path):
         native.create("s", endpoints.request(tmp_path, template, first, registry))
 
 
-def test_a_property_wins_over_a_default_and_null_does_not(native, tmp_path):
+def test_null_is_empty_and_not_the_default(stock, native, tmp_path):
+    cases = {"map": {**endpoints.site("11.6.0"), "NetIpMap": None}}
+    defaults = {"parameter_defaults": {"NetIpMap": {"external_uri": "default"}}}
+    files = (
+        endpoints.shipped("11.6.0"),
+        endpoints.shipped("11.6.0", "endpoint_data.yaml"),
+    )
+    expected, actual = both_sides(stock, native, tmp_path, *files, cases, defaults)
+    assert exact(actual) == exact(expected)
+
+
+def test_a_property_wins_over_a_default(native, tmp_path):
     data = {"Old": {"Public": {"vip_param": "Backup"}, "port": 1}, **SMALL_DATA}
-    template = small(EndpointData=data, NetIpMap=None)
+    template = small(EndpointData=data)
+    del template["resources"]["map"]["properties"]["NetIpMap"]
     defaults = {
         "ServiceNetMap": {"PublicNetwork": "api"},
         "NetIpMap": {"external_uri": "default"},
@@ -246,7 +260,7 @@ def test_bad_input_is_refused_at_validation(
     before = standing.outputs()
     request = endpoints.request(tmp_path, small(**properties))
     with pytest.raises(Refused, match=message):
-        native.validate(request)
+        native.start_create(harness.unique_name(), request)
     with pytest.raises(Refused, match=message):
         standing.start_update(request)
     assert standing.status()[:2] == ("CREATE", "COMPLETE")
@@ -284,8 +298,9 @@ class Site:
     def __init__(self, directory):
         self.directory = directory
 
-    def request(self, port=8042, address="a", records=None):
-        data = {**SMALL_DATA, "Aodh": {**SMALL_DATA["Aodh"], "port": port}}
+    def request(self, suffix="", address="a", records=RECORDS):
+        public = {"net_param": "Public", "uri_suffixes": {"": suffix}}
+        data = {**SMALL_DATA, "Aodh": {"Public": public, "port": 8042}}
         (self.directory / "data.yaml").write_text(yaml.safe_dump(data))
         template = small(
             EndpointData={"get_file": "data.yaml"},
@@ -322,9 +337,9 @@ def test_updates_in_place_and_only_on_a_change(engine, tmp_path):
     assert identity(stack) == created
 
     stack.update(site.request(address="b"))
-    assert stack.outputs()["user"] == "http://b:8042"
-    stack.update(site.request(address="b", port=9))
-    assert stack.outputs()["user"] == uris(stack)["AodhPublic"] == "http://b:9"
+    assert stack.outputs()["user"] == "http://b:1"
+    stack.update(site.request(address="b", suffix="/v2"))
+    assert stack.outputs()["user"] == uris(stack)["AodhPublic"] == "http://b:1/v2"
     assert identity(stack)["map"] == (created["map"][0], "UPDATE")
 
 
@@ -334,7 +349,7 @@ def test_a_failed_update_leaves_the_old_value(engine, tmp_path, rollback):
     stack = engine.create(harness.unique_name(), site.request())
     before, map_id = stack.outputs(), identity(stack)["map"][0]
 
-    bad = site.request(port=9, address="b", **{"records": {"AodhPublic": {}}})
+    bad = site.request(suffix="/v2", address="b", records={"AodhPublic": {}})
     stack.start_update(bad, disable_rollback=not rollback)
     status = stack.wait()
     while rollback and status[:2] != ("ROLLBACK", "COMPLETE"):
@@ -356,5 +371,5 @@ def test_a_failed_create_is_mended_by_an_update(engine, tmp_path):
     stack = engine.start_create(harness.unique_name(), site.request(records={"a": 1}))
     assert "lacks these keys: AodhPublic" in stack.wait().reason
     stack.update(site.request())
-    assert stack.outputs()["user"] == "http://a:8042"
+    assert stack.outputs()["user"] == "http://a:1"
     stack.delete()

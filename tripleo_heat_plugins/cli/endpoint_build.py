@@ -32,7 +32,7 @@ def _check(path: Path, template: Dict[str, Any], with_version: bool) -> None:
         raise Stale(f"{path} is stale; it differs in {', '.join(names)}")
 
 
-def _lines(template: Dict[str, Any]) -> Iterator[str]:
+def lines(template: Dict[str, Any]) -> Iterator[str]:
     yield HEADER
     # One at a time, because PyYAML would sort them.
     for section in (VERSION, "description", "parameters"):
@@ -94,4 +94,4 @@ class Build(base.QuickCommand):
         if options.check:
             _check(output, template, with_version=bool(options.template_version))
         else:
-            files.write(output, "".join(_lines(template)), options.data)
+            files.write(output, "".join(lines(template)), options.data)

@@ -17,7 +17,13 @@ from tripleo_heat_plugins.domain import (
     endpoint_urls,
     environment_file,
 )
-from tripleo_heat_plugins.domain.endpoint_table import MAKE_URL, EndpointError, Table
+from tripleo_heat_plugins.domain.endpoint_table import (
+    DATA,
+    MAKE_URL,
+    OVERRIDE,
+    EndpointError,
+    Table,
+)
 from tripleo_heat_plugins.domain.environment_file import Environment
 from tripleo_heat_plugins.domain.lookup import at
 
@@ -25,9 +31,6 @@ LOG = logging.getLogger(__name__)
 
 MAP_TYPE = "OS::TripleO::EndpointMap"
 NETWORKS_TYPE = "OS::TripleO::ServiceNetMap"
-DATA = "EndpointData"
-# overcloud.yaml puts these entries over the computed ones.
-OVERRIDE = "EndpointMapOverride"
 FIELDS = ("uri", "protocol", "host", "port")
 
 

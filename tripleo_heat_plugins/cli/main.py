@@ -6,6 +6,7 @@ cliff prints a command's exception as one message and gives status 1; only
 
 import argparse
 import importlib
+import logging
 import sys
 from typing import Any, Optional, Sequence
 
@@ -59,6 +60,7 @@ def _installed_version() -> str:
 
 class Application(app.App):
     NAME = PROGRAM
+    LOG = logging.getLogger(__package__)
     CONSOLE_MESSAGE_FORMAT = PROGRAM + ": %(message)s"
 
     def __init__(self, version: str) -> None:
@@ -78,6 +80,12 @@ class Application(app.App):
         return super().build_option_parser(
             description, version, {"allow_abbrev": False}
         )
+
+    def configure_logging(self) -> None:
+        super().configure_logging()
+        # Setting Heat up replaces the root logger's handlers, so keep our own.
+        self.LOG.handlers = list(logging.getLogger().handlers)
+        self.LOG.propagate = False
 
     def initialize_app(self, argv: Sequence[str]) -> None:
         # With no command, print the help instead of starting cliff's shell.

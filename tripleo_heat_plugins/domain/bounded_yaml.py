@@ -87,6 +87,9 @@ def check_text(text: Text, source: str, max_size: int = MAX_SIZE) -> None:
             if deepest[-1] > MAX_DEPTH:
                 raise _too_deep(source)
     except (yaml.YAMLError, UnicodeError) as error:
+        # Newer libyaml has a limit too, and meets it while it reads ahead.
+        if getattr(error, "problem", None) == "exceeded maximum nesting depth":
+            raise _too_deep(source) from None
         raise _bad_yaml(source, error) from None
 
 

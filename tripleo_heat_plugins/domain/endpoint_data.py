@@ -6,6 +6,7 @@ from tripleo_heat_plugins.domain import bounded_yaml, merging, spelling
 from tripleo_heat_plugins.domain.endpoint_table import (
     FIELDS,
     HOST,
+    INTERFACES,
     IP_ADDRESS,
     NETWORK,
     PORT,
@@ -15,13 +16,13 @@ from tripleo_heat_plugins.domain.endpoint_table import (
     EndpointError,
     Table,
     is_port,
+    split_key,
 )
 
 MAX_SIZE = 1024 * 1024
 MAX_ENDPOINTS = 10000
 MAX_TEXT = 255
 
-INTERFACES = ("Internal", "Public", "Admin", "UIConfig")
 # Declares a *VirtualIP parameter and no endpoint.
 NO_INTERFACE = ""
 NETWORK_KEYS = {"net_param": NETWORK, "vip_param": VIRTUAL_IP}
@@ -178,14 +179,6 @@ def read_value(value: Any, name: str) -> Table:
     return read([(name, value or None)])
 
 
-def _split_key(key: str) -> Optional[Tuple[str, str]]:
-    """Return the service and interface that a key of EndpointMap is made of."""
-    for kind in INTERFACES:
-        if key.endswith(kind):
-            return key[: -len(kind)], kind
-    return None
-
-
 def _network_entry(network: str) -> Dict[str, Any]:
     return {
         key: network[: -len(ending)]
@@ -234,7 +227,7 @@ def _plain(field: str, value: str) -> Any:
 
 def _misfit(endpoint: Endpoint, table: Table, networks: List[str]) -> str:
     """Say why the data cannot hold an endpoint. ``networks`` are its key's."""
-    if not _split_key(endpoint.key):
+    if not split_key(endpoint.key):
         return f"its key {endpoint.key} ends in none of {', '.join(INTERFACES)}"
     if endpoint.network != max(networks, key=networks.count):
         return f"the other entries of {endpoint.key} use another network"
@@ -260,7 +253,7 @@ def write(table: Table) -> Tuple[Dict[str, Any], Dict[str, str]]:
     rows: Dict[str, Dict[str, List[Endpoint]]] = {}
     for endpoint in table.endpoints:
         reason = _misfit(endpoint, table, networks[endpoint.key])
-        parts = _split_key(endpoint.key)
+        parts = split_key(endpoint.key)
         if reason or not parts:
             misfits[endpoint.name] = reason
         else:

@@ -14,6 +14,9 @@ CLOUD_ENDPOINTS = "CloudEndpoints"
 ENDPOINT_MAP = "EndpointMap"
 CLOUD_NAME = "CloudName"
 DEFAULT_CLOUD_NAME = "overcloud"
+DATA = "EndpointData"
+# overcloud.yaml puts the entries of this parameter over the computed ones.
+OVERRIDE = "EndpointMapOverride"
 
 # How a name in ServiceNetMap ends, and how a parameter of the older interface does.
 NETWORK = "Network"
@@ -23,6 +26,9 @@ VIRTUAL_IP = "VirtualIP"
 FIELDS = (PROTOCOL, PORT, HOST) = ("protocol", "port", "host")
 IP_ADDRESS = "IP_ADDRESS"
 CLOUDNAME = "CLOUDNAME"
+
+# How a key of EndpointMap ends.
+INTERFACES = ("Internal", "Public", "Admin", "UIConfig")
 
 URL_STYLES = (MAKE_URL, LIST_JOIN) = ("make_url", "list_join")
 
@@ -60,6 +66,14 @@ class Table(NamedTuple):
 
     def keys(self) -> FrozenSet[str]:
         return frozenset(endpoint.key for endpoint in self.endpoints)
+
+
+def split_key(key: str) -> Optional[Tuple[str, str]]:
+    """Return the service and interface that a key of EndpointMap is made of."""
+    for kind in INTERFACES:
+        if key.endswith(kind):
+            return key[: -len(kind)], kind
+    return None
 
 
 def is_port(value: Any) -> bool:

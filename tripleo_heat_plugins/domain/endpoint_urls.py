@@ -3,7 +3,7 @@
 import json
 import re
 import urllib.parse
-from typing import Any, Dict, Mapping, Tuple
+from typing import Any, Dict, List, Mapping, Optional, Tuple
 
 from tripleo_heat_plugins.domain import endpoint_faults, merging
 from tripleo_heat_plugins.domain.endpoint_table import (
@@ -55,21 +55,20 @@ def _as_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def record_fault(key: str, record: Any, style: str = MAKE_URL) -> str:
-    """Say why no URL can be made from a record of EndpointMap, if none can."""
-    where = f"{ENDPOINT_MAP}.{key}"
+def record_fault(record: Any, style: str) -> Optional[Tuple[List[str], str]]:
+    """Say where in a record of EndpointMap a URL fails, and why, if it does."""
     if not isinstance(record, dict):
-        return f"{where} must be a map of {', '.join(FIELDS)}"
+        return [], f"must be a map of {', '.join(FIELDS)}"
     for field in (PROTOCOL, HOST) if style == MAKE_URL else FIELDS:
         value = record.get(field, "")
         joins_as_empty = style != MAKE_URL and value is None and field != HOST
         if not isinstance(value, str) and not joins_as_empty:
-            return f"{where}.{field} must be text; put it in quotes"
+            return [field], "must be text; put it in quotes"
     if style == MAKE_URL and not is_port(record.get(PORT)):
-        return f"{where}.{PORT} must be a number from 1 to 65535"
+        return [PORT], "must be a number from 1 to 65535"
     if style == MAKE_URL and ":" in record.get(PROTOCOL, ""):
-        return f"{where}.{PROTOCOL} must not contain ':'"
-    return ""
+        return [PROTOCOL], "must not contain ':'"
+    return None
 
 
 def checked_records(
@@ -83,9 +82,13 @@ def checked_records(
     missing = table.keys() - records.keys()
     if missing:
         raise EndpointError(endpoint_faults.describe_missing(missing))
-    faults = [record_fault(key, records[key], style) for key in sorted(table.keys())]
-    if any(faults):
-        raise EndpointError("; ".join(filter(None, faults)))
+    faults = []
+    for key in sorted(table.keys()):
+        fault = record_fault(records[key], style)
+        if fault:
+            faults.append(f"{'.'.join([ENDPOINT_MAP, key, *fault[0]])} {fault[1]}")
+    if faults:
+        raise EndpointError("; ".join(faults))
     return records
 
 

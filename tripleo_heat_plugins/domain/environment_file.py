@@ -1,5 +1,6 @@
 """Heat's environment files."""
 
+import operator
 from typing import Any, Dict, Iterable
 
 from tripleo_heat_plugins import errors
@@ -55,7 +56,7 @@ def _merge(old: Any, new: Any, deep: bool) -> Any:
         if deep and isinstance(value, dict) and isinstance(earlier, dict):
             value = _merge(earlier, value, deep)
         elif deep and isinstance(value, (str, list)) and type(earlier) is type(value):
-            value = earlier + value
+            value = operator.add(earlier, value)
         if value is not None:
             merged[key] = value
     return merged

@@ -1,8 +1,14 @@
 """A base for resources that take ``parameter_defaults`` as a nested stack does."""
 
-from typing import Any, Dict, Mapping, Optional
+from typing import Any, Callable, Dict, Mapping, Optional
 
 from heat.engine import function, properties, resource
+
+_EMPTY: Dict[str, Callable[[], Any]] = {
+    properties.Schema.MAP: dict,
+    properties.Schema.LIST: list,
+    properties.Schema.STRING: str,
+}
 
 
 def _reads_parameter(snippet: Any) -> bool:
@@ -19,7 +25,7 @@ def written(definition: Any) -> Any:
 
 
 class ResourceWithDefaults(resource.Resource):
-    """A property that is absent or null comes from ``parameter_defaults``.
+    """A property that is left out comes from ``parameter_defaults``.
 
     The defaults are stored with the properties. So Heat encrypts them, sees a
     change of them, and keeps the old ones when an update fails.
@@ -52,7 +58,11 @@ class ResourceWithDefaults(resource.Resource):
     def _with_defaults(self, given: Mapping[str, Any]) -> Dict[str, Any]:
         defaults = self.stack.env.param_defaults
         values = {name: defaults.get(name) for name in self.properties_schema}
-        values.update(item for item in given.items() if item[1] is not None)
+        for name, value in given.items():
+            if value is None and name in self.properties_schema:
+                # A nested stack gets an empty value for null, not the default.
+                value = _EMPTY.get(self.properties_schema[name].type, lambda: None)()
+            values[name] = value
         return {name: value for name, value in values.items() if value is not None}
 
     def inputs(self, definition: Any) -> Dict[str, Any]:
@@ -76,7 +86,8 @@ class ResourceWithDefaults(resource.Resource):
         """Return the value of an input that ``is_known``, or None if it is unset."""
         given = written(self.t)
         given = given if isinstance(given, Mapping) else function.resolve(given)
-        return self._with_defaults({name: function.resolve(given.get(name))}).get(name)
+        own = {name: function.resolve(given[name])} if name in given else {}
+        return self._with_defaults(own).get(name)
 
     def needs_replace_failed(self) -> bool:
         return False

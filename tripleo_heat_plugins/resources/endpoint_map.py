@@ -42,7 +42,7 @@ class EndpointMap(defaults.ResourceWithDefaults):
     has changed. After a failed update it still has the old value.
     """
 
-    DATA = "EndpointData"
+    DATA = endpoint_table.DATA
     MAPS = (
         endpoint_table.NET_IP_MAP,
         endpoint_table.SERVICE_NET_MAP,
@@ -88,7 +88,7 @@ class EndpointMap(defaults.ResourceWithDefaults):
             return _like_parameter(properties.Schema.STRING, "A service's address.")
         return None
 
-    def _table(self, data: Any) -> Table:
+    def table(self, data: Any) -> Table:
         if data is None:
             raise EndpointError(
                 f"there is no endpoint table: set {self.DATA} as a property, or in "
@@ -106,7 +106,7 @@ class EndpointMap(defaults.ResourceWithDefaults):
     def _check_what_is_known(self) -> None:
         table = None
         if self.is_known(self.DATA):
-            table = self._table(self.known_input(self.DATA))
+            table = self.table(self.known_input(self.DATA))
             self._check_virtual_ips(table, self.t)
         known = {
             name: self.known_input(name)
@@ -130,7 +130,7 @@ class EndpointMap(defaults.ResourceWithDefaults):
     def _try(self, definition: Any) -> None:
         """Fail now rather than when something reads the attribute."""
         inputs = self.inputs(definition)
-        table = self._table(inputs.get(self.DATA))
+        table = self.table(inputs.get(self.DATA))
         self._check_virtual_ips(table, definition)
         empty = endpoint_faults.without_host(endpoint_urls.compute(table, inputs))
         if empty:
@@ -150,4 +150,4 @@ class EndpointMap(defaults.ResourceWithDefaults):
         if self.resource_id is None:
             return None
         inputs = self.stored_inputs()
-        return endpoint_urls.compute(self._table(inputs.get(self.DATA)), inputs)
+        return endpoint_urls.compute(self.table(inputs.get(self.DATA)), inputs)

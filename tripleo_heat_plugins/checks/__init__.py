@@ -1,0 +1,1 @@
+"""Find, with no engine, what would make a deploy fail."""
