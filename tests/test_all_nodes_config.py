@@ -166,7 +166,7 @@ def test_parameter_defaults_supply_what_properties_do_not(stock, native, tmp_pat
         ({"controller_ips": [["a"]]}, "controller_ips must hold strings"),
         ({"service_ips": ["a"]}, "service_ips must be a map"),
         ({"NetVipMap": "{"}, "NetVipMap.*valid JSON"),
-        ({"NetworkData": "- name: ["}, "NetworkData: not valid YAML"),
+        ({"NetworkData": "- name: ["}, r"NetworkData: line \d: not valid YAML"),
         ({"NetworkData": [{"name": "A"}]}, "A needs a string for name_lower"),
         (
             {"AllNodesExtraMapData": {"mysql_node_ips": "s3cret"}},

@@ -2,13 +2,14 @@
 
 import argparse
 
+from cliff import command
+
 from tripleo_heat_plugins import paths
-from tripleo_heat_plugins.cli import base
 
 FILES = {"native": paths.NATIVE, "native-off": paths.NATIVE_OFF}
 
 
-class Environments(base.QuickCommand):
+class Environments(command.Command):
     """Print where the packaged environment files are."""
 
     def get_parser(self, prog_name: str) -> argparse.ArgumentParser:

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from tripleo_heat_plugins.cli import base
+from cliff import command
 
 
-class PluginDir(base.QuickCommand):
+class PluginDir(command.Command):
     """Write a self-contained copy of the plugin into one of Heat's plugin_dirs.
 
     It is for a heat-engine that cannot see this Python environment, as in a

@@ -5,13 +5,14 @@ import importlib.util
 import logging
 import sys
 
+from cliff import command
+
 from tripleo_heat_plugins import errors
-from tripleo_heat_plugins.cli import base
 
 FAILURE = 2
 
 
-class Status(base.QuickCommand):
+class Status(command.Command):
     """Check that the Heat in this Python environment loads the plugin.
 
     The exit status is 0 if all is well, 1 for a warning and 2 for a failure. It

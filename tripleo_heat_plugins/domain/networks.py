@@ -2,9 +2,8 @@
 
 from typing import Any, List, Mapping, NamedTuple, Sequence
 
-import yaml
-
 from tripleo_heat_plugins import errors
+from tripleo_heat_plugins.domain import bounded_yaml
 
 EXTERNAL = "External"
 INTERNAL_API = "InternalApi"
@@ -32,10 +31,10 @@ class Network(NamedTuple):
 
 
 def _load(text: str) -> Any:
-    try:
-        return yaml.safe_load(text) or []
-    except yaml.YAMLError as error:
-        raise NetworkDataError(f"not valid YAML: {error}") from error
+    documents = bounded_yaml.load_all(text, "NetworkData") or [[]]
+    if len(documents) > 1:
+        raise NetworkDataError("must be one YAML document")
+    return documents[0]
 
 
 def parse(data: Any) -> List[Network]:
