@@ -187,7 +187,6 @@ class Tree:
             resources[f"r{index}"], paths = self.resource(scope, depth)
             if depth and self.chance(0.15):
                 resources[f"r{index}"]["condition"] = "maybe"
-                paths = [[]]
             reads = [{"get_attr": [f"r{index}", *path]} for path in paths]
             if "condition" in resources[f"r{index}"]:
                 reads = [{"if": ["maybe", read, "off"]} for read in reads]

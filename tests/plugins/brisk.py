@@ -10,7 +10,9 @@ from heat.engine import scheduler
 
 def _sleep(self, wait_time):
     if wait_time is not None:
-        time.sleep(wait_time / 10)
+        # Backing off keeps a long wait from costing more than Heat's own would.
+        self.brisk_share = min(getattr(self, "brisk_share", 0.05) * 1.3, 1)
+        time.sleep(wait_time * self.brisk_share)
 
 
 scheduler.ENABLE_SLEEP = False

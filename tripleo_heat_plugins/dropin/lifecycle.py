@@ -5,11 +5,11 @@ from typing import Any, Dict, Optional
 
 from oslo_log import log as logging
 
-from tripleo_heat_plugins.domain import endpoint_faults
+from tripleo_heat_plugins.domain import endpoint_faults, endpoint_template
 from tripleo_heat_plugins.dropin import configs, node_ids, pacing, record, transitions
 from tripleo_heat_plugins.dropin.planning import Plan, Planner
 from tripleo_heat_plugins.dropin.previews import Previewed
-from tripleo_heat_plugins.inline import decision, internals
+from tripleo_heat_plugins.inline import internals
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 
 LOG = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ class DropIn(Previewed):
 
     current_template_id: Optional[int]
     properties: Any
+    _lingering: Optional[pacing.Lingering] = None
 
     def _plan(self, adopted: Optional[node_ids.NodeIds] = None) -> Optional[Plan]:
         if not self.opted_in:
@@ -33,7 +34,7 @@ class DropIn(Previewed):
         except NeedsStack as reason:
             LOG.info("%s stays a nested stack: %s", self, reason)
             return None
-        endpoints = plan.result.outputs.get(decision.ENDPOINT_MAP_OUTPUT)
+        endpoints = plan.result.outputs.get(endpoint_template.OUTPUT)
         if isinstance(endpoints, dict):
             hostless = endpoint_faults.without_host(endpoints)
             if hostless:
@@ -158,7 +159,8 @@ class DropIn(Previewed):
         # convergence has stored the new state before it answers anyway.
         if self.orders_by_time():
             return check(expected_action)
-        return pacing.linger(lambda: check(expected_action))
+        self._lingering = self._lingering or pacing.Lingering()
+        return self._lingering.until(lambda: check(expected_action))
 
     def orders_by_time(self) -> bool:
         """Say whether clients sort this stack's resources by creation second."""

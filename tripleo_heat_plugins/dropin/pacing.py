@@ -8,20 +8,25 @@ from typing import Any, Callable, Iterator
 from heat.engine import scheduler
 from oslo_config import cfg
 
-_LINGER_SECONDS = 2.0
+# The pauses add up to about three seconds.
+_FIRST_PAUSE, _LAST_PAUSE = 0.04, 1.0
 _NESTED_BURST = 3
 
 
-def linger(is_done: Callable[[], bool]) -> bool:
-    """Poll quickly for a moment, before Heat's scheduler sleeps its second."""
-    deadline = time.monotonic() + _LINGER_SECONDS
-    pause = 0.02
-    while not is_done():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(pause)
-        pause = min(pause * 1.5, 0.25)
-    return True
+class Lingering:
+    """Polls quickly at the start of one wait, then leaves the pace to Heat."""
+
+    def __init__(self) -> None:
+        self._pause = _FIRST_PAUSE
+
+    def until(self, is_done: Callable[[], bool]) -> bool:
+        while not is_done():
+            if self._pause > _LAST_PAUSE:
+                return False
+            time.sleep(self._pause)
+            self._pause *= 1.4
+        self._pause = _FIRST_PAUSE
+        return True
 
 
 class LeafPauses:

@@ -144,9 +144,8 @@ def _opted_in(call: Any) -> bool:
 
 
 def _yaql_statement(original: Any, self: Any, expression: Any) -> Any:
-    if not _opted_in(self):
-        return original(self, expression)
-    return yaql_calls.statement(expression, functools.partial(original, self))
+    parse = functools.partial(original, self)
+    return yaql_calls.statement(expression, parse, cached=_opted_in(self))
 
 
 def _yaql_result(original: Any, self: Any) -> Any:

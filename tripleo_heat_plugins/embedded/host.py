@@ -4,6 +4,7 @@ import importlib
 import ipaddress
 import socket
 import sys
+import threading
 from typing import Any, Dict, Mapping
 
 Settings = Mapping[str, Mapping[str, Any]]
@@ -42,6 +43,19 @@ def hide_plugin() -> None:
     sys.modules["tripleo_heat_plugins.hook"] = None  # type: ignore[assignment]
 
 
+def protect_yaql_parser() -> None:
+    """Stock's threads share one parser, and now and then garble an expression."""
+    from heat.engine.hot import functions
+
+    parse, lock = functions.Yaql._parse, threading.Lock()
+
+    def parse_alone(self: Any, expression: Any) -> Any:
+        with lock:
+            return parse(self, expression)
+
+    functions.Yaql._parse = parse_alone
+
+
 def forbid_network() -> None:
     """Refuse to look up any host but this one."""
     look_up = socket.getaddrinfo
@@ -55,7 +69,7 @@ def forbid_network() -> None:
             raise OSError(f"the embedded engine does not contact {host}")
         return look_up(host, *args, **kwargs)
 
-    socket.getaddrinfo = loopback_only  # type: ignore[assignment]
+    socket.getaddrinfo = loopback_only
 
 
 def configure(config_file: str) -> None:

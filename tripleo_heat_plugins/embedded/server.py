@@ -80,6 +80,7 @@ def _serve() -> None:
     if options.without_plugin:
         host.hide_plugin()
     host.configure(options.config_file)
+    host.protect_yaql_parser()
     server = Server(run_engine=not options.without_engine)
     while True:
         # Under eventlet this lets the engine run; a plain read would not.

@@ -2,14 +2,12 @@
 
 from typing import Any, Callable, Dict, NamedTuple, Optional, Set
 
-from tripleo_heat_plugins.domain import endpoint_faults
+from tripleo_heat_plugins.domain import endpoint_faults, endpoint_template
 from tripleo_heat_plugins.inline import nodes, rules
 from tripleo_heat_plugins.inline.evaluation import Evaluation
 from tripleo_heat_plugins.inline.member import Failed, Inlinable, Outputs
 from tripleo_heat_plugins.inline.refusals import NeedsStack, TooLarge
 from tripleo_heat_plugins.inline.walk import check_size, least_size
-
-ENDPOINT_MAP_OUTPUT = "endpoint_map"
 
 
 class Result(NamedTuple):
@@ -94,15 +92,15 @@ def _read(resource: Inlinable, attribute: Any) -> None:
 
 def _name_missing_endpoints(resource: Inlinable, outputs: Outputs) -> Outputs:
     """Stock's error for an incomplete EndpointMap override names no key."""
-    failure: Optional[Failed] = outputs.get(ENDPOINT_MAP_OUTPUT)
+    failure: Optional[Failed] = outputs.get(endpoint_template.OUTPUT)
     if not isinstance(failure, Failed):
         return outputs
     template = resource.child_template()
     given = resource.unsaved_stack(template).parameters.get("EndpointMap")
     if not isinstance(given, dict):
         return outputs
-    missing = ", ".join(sorted(endpoint_faults.keys_read(template) - set(given)))
+    missing = endpoint_faults.keys_read(template) - set(given)
     if not missing:
         return outputs
-    message = f"{failure.message}. EndpointMap lacks these keys: {missing}"
-    return {**outputs, ENDPOINT_MAP_OUTPUT: Failed(message)}
+    message = f"{failure.message}. {endpoint_faults.describe_missing(missing)}"
+    return {**outputs, endpoint_template.OUTPUT: Failed(message)}

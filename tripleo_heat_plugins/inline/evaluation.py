@@ -10,7 +10,15 @@ from typing import Any, Callable, Optional, Set, Tuple
 from heat.common import policy
 from heat.engine import node_data, parameters, stk_defn
 
-from tripleo_heat_plugins.inline import boundary, internals, nodes, refusals, rules
+from tripleo_heat_plugins.domain import endpoint_template
+from tripleo_heat_plugins.inline import (
+    boundary,
+    endpoint_maps,
+    internals,
+    nodes,
+    refusals,
+    rules,
+)
 from tripleo_heat_plugins.inline.member import Failed, Inlinable, Outputs
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 from tripleo_heat_plugins.inline.walk import Walk, check_size
@@ -167,6 +175,11 @@ class Evaluation:
             publish(resource, self._create(resource), self._tolerant)
             time.sleep(0)  # Under eventlet, heartbeats run only when we yield.
         self.path = path
+        if endpoint_maps.table_of(parent):
+            computed = endpoint_maps.compute(parent, stack.parameters)
+            if computed is not None:
+                return {endpoint_template.OUTPUT: computed}
+            stack = child_stack(parent)  # Outside a walk, it has its entries.
         return outputs_of(stack)
 
     def _check_member(self, resource: Any) -> None:

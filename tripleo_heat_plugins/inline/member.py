@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, NamedTuple, Optional
 from heat.common import exception
 from heat.engine.resources import stack_resource, template_resource
 
-from tripleo_heat_plugins.inline import marker
+from tripleo_heat_plugins.inline import endpoint_maps, marker
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 from tripleo_heat_plugins.inline.walk import Walk, check_size, least_size
 
@@ -129,8 +129,12 @@ class Inlinable(stack_resource.StackResource):
     def _validate_members(self, walk: Walk) -> None:
         super().validate_nested_stack()
 
-    def _parse_nested_stack(self, *args: Any, **kwargs: Any) -> Any:
-        stack = super()._parse_nested_stack(*args, **kwargs)
+    def _parse_nested_stack(
+        self, stack_name: str, child_template: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        if self._walk is not None and endpoint_maps.table_of(self):
+            child_template = endpoint_maps.without_entries(child_template)
+        stack = super()._parse_nested_stack(stack_name, child_template, *args, **kwargs)
         if self._walk is not None:
             setattr(stack, _WALK, self._walk)
             self._walk.enter(stack)

@@ -146,7 +146,8 @@ class References:
         self, definition: Any, name: str, in_resources: bool, in_outputs: Any
     ) -> Set[Any]:
         """Answer as ``Resource.referenced_attrs``, but for its wildcard."""
-        known, computed = [], []
+        known: List[Reads] = []
+        computed: List[Any] = []
         if in_resources:
             known.append(self.by_resources)
             computed += map(definition.resource_definition, self._computed_resources)

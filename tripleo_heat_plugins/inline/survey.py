@@ -5,6 +5,8 @@ Values that only a real resource has are null here, as during validation.
 
 from typing import Any, Dict, Iterator, List, NamedTuple, Optional
 
+from heat.engine.resources.openstack.heat import random_string
+
 from tripleo_heat_plugins.inline import decision, evaluation, internals, rules
 from tripleo_heat_plugins.inline.member import Outputs
 from tripleo_heat_plugins.inline.refusals import NeedsStack
@@ -71,7 +73,14 @@ def survey(stack: Any) -> List[Branch]:
     for resource in internals.in_creation_order(stack):
         kind = rules.kind_of(resource)
         if kind in (rules.DATA, rules.NESTED):
-            evaluation.settle(resource, tolerant=True)
+            try:
+                evaluation.settle(resource, tolerant=True)
+            except NeedsStack:
+                resource.reparse()  # It reads something unknown, so is unknown.
+        elif isinstance(resource, random_string.RandomString):
+            # TripleO's older services fail on a null password.
+            resource.action = resource.CREATE
+            resource.attributes.set_cached_attr(resource.VALUE, "random")
         reference = f"id of {stack.name}/{resource.name}"
         if kind == rules.NESTED:
             branch = _branch(resource)

@@ -19,7 +19,7 @@ from tripleo_heat_plugins.inline.cache import Cache
 # Both in characters of expression text.
 _statements: Cache[Any] = Cache(1024 * 1024)
 _compiled: Cache[Any] = Cache(1024 * 1024)
-# yaql's one lexer cannot serve two threads.
+# yaql's one lexer cannot serve two threads, and we must not cache a garbled parse.
 _parser_lock = threading.Lock()
 _IMPURE = re.compile(r"\b(now|random|localtz)\s*\(")
 
@@ -35,14 +35,13 @@ class _Results:
         self.by_digest: Dict[bytes, bytes] = {}
 
 
-def statement(expression: Any, parse: Callable[[Any], Any]) -> Any:
-    if not isinstance(expression, str):
-        return parse(expression)
-
+def statement(expression: Any, parse: Callable[[Any], Any], cached: bool) -> Any:
     def parse_alone() -> Any:
         with _parser_lock:
             return parse(expression)
 
+    if not cached or not isinstance(expression, str):
+        return parse_alone()
     return _statements.get(expression, parse_alone, len(expression))
 
 
