@@ -158,13 +158,16 @@ class Inputs(Mapping[str, Any]):
         schema: Any = _schema(name)
         if schema.type == _LIST and value is not None:
             value = _join(name, value)
-        parameter = parameters.Parameter(name, schema, value)
-        parameter.set_default(self._net_names.get(name) if default is None else default)
-        if not parameter.has_value():
+        if default is None:
+            default = self._net_names.get(name, schema.default)
+        if value is None and default is None:
             raise InputError(
                 name, "is missing: set it as a property or in parameter_defaults"
             )
         try:
+            parameter = parameters.Parameter(
+                name, schema, default if value is None else value
+            )
             parameter.validate()
         except ValueError as error:  # Heat 12 lets bad JSON through unnamed.
             raise InputError(name, f"is invalid: {error}") from error
