@@ -8,9 +8,10 @@ from cliff import command
 class QuickCommand(command.Command):
     """Skips cliff's two searches through every installed package."""
 
-    def __init__(self, app: Any, app_args: Any) -> None:
-        # Given a command's name, cliff looks for hooks on it.
-        super().__init__(app, app_args)
+    # No __init__ here or in a subclass: cliff 2 cannot inspect an annotated one.
+
+    def _load_hooks(self) -> None:
+        self._hooks: Any = []
 
     def get_epilog(self) -> str:
         # cliff's own says which distribution a command is from.
