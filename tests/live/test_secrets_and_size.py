@@ -13,7 +13,7 @@ pytestmark = pytest.mark.live
 WATCHFUL = {
     "settings": {"DEFAULT": {"debug": True, "encrypt_parameters_and_properties": True}}
 }
-_LOG_RECORD = re.compile(r"^\d{4}-\S+ \S+ \d+ (\w+ \S+)", re.MULTILINE)
+_LOG_RECORD = re.compile(r"^\S*\d{4}-\S+ \S+ \d+ (\w+ \S+)", re.MULTILINE)
 
 
 @pytest.fixture
