@@ -34,7 +34,7 @@ class Status(command.Command):
         try:
             return self._check(parsed_args)
         except Exception as error:
-            if self.app_args.debug:
+            if self.app.options.debug:
                 raise
             # cliff would give status 1, which here means a mere warning.
             self.app.LOG.error("%s", error)
@@ -45,7 +45,7 @@ class Status(command.Command):
             raise errors.Error(
                 f"{sys.executable} has no Heat: run this where heat-engine runs"
             )
-        if not self.app_args.debug:
+        if not self.app.options.debug:
             # Heat logs a line for each type, and warns of each missing client.
             logging.disable(logging.WARNING)
 

@@ -1,6 +1,6 @@
 """This package's own entries in its stevedore namespace."""
 
-from typing import Dict
+from typing import Any, Dict
 
 from stevedore import extension, named
 
@@ -9,10 +9,11 @@ from tripleo_heat_plugins import discovery, errors, paths
 
 def own_types() -> Dict[str, str]:
     """Return "module:class" by type name, importing neither them nor Heat."""
-    manager = named.NamedExtensionManager(discovery.NAMESPACE, names=[])
+    manager: Any = named.NamedExtensionManager(discovery.NAMESPACE, names=[])
+    # An Extension hides which library's entry point it holds.
     targets = {
         entry.name: extension.Extension(
-            entry.name, entry, None, None
+            entry.name, entry, object, None
         ).entry_point_target
         for entry in manager.list_entry_points()
     }
