@@ -16,12 +16,11 @@ from tests.small_cloud.cloud import (
     eventually,
     orphans,
 )
-from tripleo_heat_plugins.embedded.engine import Refused
+from tripleo_heat_plugins.embedded.engine import Refused, Stack
 
 pytestmark = pytest.mark.live
 
 # An engine is killed once the four actions have made this many events in all.
-# Left alone, they make about 170.
 EVENTS_BEFORE_A_KILL = [50, 20, 80, 35, 65, 12, 95, 28, 110, 42, 58, 125, 72, 88, 140]
 
 
@@ -47,7 +46,8 @@ def _repeat_until_complete(markers):
             cloud.update(marker)
         ended = {cloud: cloud.wait() for cloud in markers}
         markers = {c: m for c, m in markers.items() if ended[c].status != "COMPLETE"}
-        print("repeated:", [status.reason for status in ended.values()])
+        for cloud in markers:
+            print("a repeated update failed:", ended[cloud].reason)
     assert not markers
 
 
@@ -62,14 +62,16 @@ def _remove_what_stock_orphans(cloud, marker, older_ids):
 
     That excuses nothing that is older than the kill, nor the plugin's own config.
     """
+    if any(orphan.kind == "second row" for orphan in orphans(cloud)):
+        # Heat keeps the row of a create that was cut off for one more update.
+        cloud.update(marker).complete()
     for kind, name, id_ in orphans(cloud):
         if id_ in older_ids:
             continue
         print("orphaned as in stock:", kind, name)
         if kind == "stack":
             identity = {**cloud.stack.identity, "stack_name": name, "stack_id": id_}
-            stray = type(cloud.stack)(cloud.engine, identity)
-            stray.delete()
+            Stack(cloud.engine, identity).delete()
         elif kind == "deployment":
             cloud.engine.rpc(
                 "delete_software_deployment", cloud.project, deployment_id=id_
