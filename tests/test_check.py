@@ -161,7 +161,10 @@ def test_a_whole_overcloud(tmp_path, version):
     networks = {"GlanceApiNetwork": "ctlplan", "BarbicanApiNetwork": "nowhere"}
     hook = harness.hot(
         parameters={"server": {"type": "string"}},
-        resources={"Extra": deployment({"get_param": "server"})},
+        resources={
+            "Extra": deployment({"get_param": "server"}),
+            "Named": deployment({"get_param": "server"}, name="Named"),
+        },
     )
     faults = {
         "parameter_defaults": {"ServiceNetMap": networks},

@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, List, Optional, Set, Tuple
 from heat.engine import function
 
 from tripleo_heat_plugins import errors
-from tripleo_heat_plugins.checks import tree
+from tripleo_heat_plugins.checks import deployed, tree
 from tripleo_heat_plugins.checks.findings import Environments, Finding
 from tripleo_heat_plugins.domain import (
     endpoint_faults,
@@ -37,9 +37,6 @@ from tripleo_heat_plugins.inline import evaluation, rules
 from tripleo_heat_plugins.resources.defaults import written
 from tripleo_heat_plugins.resources.endpoint_map import EndpointMap
 
-# overcloud.yaml's list of each role's services.
-SERVICES_OUTPUT = "EnabledServices"
-
 
 def _is_endpoint_map(resource: Any) -> bool:
     if isinstance(resource, EndpointMap):
@@ -50,24 +47,6 @@ def _is_endpoint_map(resource: Any) -> bool:
         and ENDPOINT_MAP in resource.properties_schema
         and bool(endpoint_template.entries_of(resource.child_template()))
     )
-
-
-def _deployed_services(root: Any) -> Optional[Set[str]]:
-    """Return the services of the roles that have nodes; None if there is no list."""
-    if SERVICES_OUTPUT not in root.outputs:
-        return None
-    try:
-        roles = root.outputs[SERVICES_OUTPUT].get_value()
-    except Exception:
-        return None  # It needs a value that only a real resource has.
-    if not isinstance(roles, dict) or not any(roles.values()):
-        return None
-    return {
-        str(service)
-        for role, services in roles.items()
-        if root.parameters.get(f"{role}Count") != 0
-        for service in services or ()
-    }
 
 
 class _Map:
@@ -201,7 +180,7 @@ def check(
     # Searching inlined stacks evaluates them again, so it is the last resort.
     found = list(tree.find(nodes, _is_endpoint_map))
     found = found or list(tree.find(nodes, _is_endpoint_map, in_inlined=True))
-    services = _deployed_services(root)
+    services = deployed.services(root)
     overridden = map_at(root.parameters, OVERRIDE)
     for placed in found:
         try:
