@@ -5,6 +5,7 @@ Only the tests load this. It changes when Heat looks, not what it computes.
 
 import time
 
+import futurist
 from heat.engine import scheduler
 
 
@@ -15,5 +16,13 @@ def _sleep(self, wait_time):
         time.sleep(wait_time * self.brisk_share)
 
 
+def _spin_up_only_if_needed(self):
+    # Else Heat 27 starts a thread for each message, and hundreds fight for the GIL.
+    idle = sum(worker.idle for worker in self._workers)
+    return idle < self._work_queue.qsize() + 4 and _spin_up(self)
+
+
+_spin_up = futurist.ThreadPoolExecutor._maybe_spin_up
+futurist.ThreadPoolExecutor._maybe_spin_up = _spin_up_only_if_needed
 scheduler.ENABLE_SLEEP = False
 scheduler.TaskRunner._sleep = _sleep

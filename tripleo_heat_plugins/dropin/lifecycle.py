@@ -104,9 +104,10 @@ class DropIn(Previewed):
         super().delete_convergence(template_id, *args, **kwargs)
 
     def handle_delete(self) -> Any:
-        configs.keep(self, None)
-        configs.delete_old(self)
-        transitions.delete_old_stack(self)
+        if self.opted_in or record.KEY in self.data():
+            configs.keep(self, None)
+            configs.delete_old(self)
+            transitions.delete_old_stack(self)
         return super().handle_delete()
 
     def handle_check(self) -> Any:

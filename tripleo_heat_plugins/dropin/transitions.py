@@ -10,6 +10,7 @@ from typing import Any, Callable, Iterator, Optional
 
 from heat.engine import scheduler
 from heat.engine.resources.stack_resource import StackResource
+from heat.objects import stack as stack_row
 from oslo_log import log as logging
 
 from tripleo_heat_plugins.dropin import configs, node_ids, record
@@ -84,8 +85,18 @@ def _pointing_at(resource: Any, stack_id: str) -> Iterator[None]:
         resource.resource_id = own
 
 
+def _unrecorded_stack(resource: Any) -> Optional[str]:
+    """Find a nested stack whose engine died before it could record the id."""
+    if resource.resource_id is not None or resource.action == resource.CREATE:
+        return None
+    row = stack_row.Stack.get_by_name_and_owner_id(
+        resource.context, resource.physical_resource_name(), resource.stack.id
+    )
+    return row and row.id
+
+
 def delete_old_stack(resource: Any) -> None:
-    old_stack = record.load(resource).old_stack
+    old_stack = record.load(resource).old_stack or _unrecorded_stack(resource)
     if old_stack and old_stack != resource.resource_id:
         with _pointing_at(resource, old_stack):
             resource.delete_nested()

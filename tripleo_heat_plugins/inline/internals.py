@@ -174,6 +174,11 @@ def assuming_data(resource: Any, key: str, value: str) -> Iterator[None]:
         resource._data = before if resource._data is assumed else None
 
 
+def imagine_data(resource: Any, data: Dict[str, str]) -> None:
+    """Give resource data to a resource that has no row."""
+    resource._data = data
+
+
 def set_data(resource: Any, key: str, value: str) -> None:
     """As ``data_set``, without reading everything back afterwards."""
     after = {**resource.data(), key: value}

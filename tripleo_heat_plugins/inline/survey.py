@@ -80,7 +80,7 @@ def survey(stack: Any) -> List[Branch]:
         elif isinstance(resource, random_string.RandomString):
             # TripleO's older services fail on a null password.
             resource.action = resource.CREATE
-            resource.attributes.set_cached_attr(resource.VALUE, "random")
+            internals.imagine_data(resource, {resource.VALUE: "random"})
         reference = f"id of {stack.name}/{resource.name}"
         if kind == rules.NESTED:
             branch = _branch(resource)
