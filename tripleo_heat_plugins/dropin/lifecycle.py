@@ -82,10 +82,7 @@ class DropIn(Previewed):
         if plan is not None:
             transitions.inline(self, plan, new_template_id)
             return DONE
-        transitions.delete_old_stack(self)
-        if self.inlined:
-            old_template_id = self.old_template_id or self.stack.prev_raw_template_id
-            transitions.restore_nested(self, old_template_id)
+        transitions.leave(self)
         self.current_template_id = new_template_id
         return super().handle_update(json_snippet, tmpl_diff, prop_diff)
 
@@ -132,14 +129,21 @@ class DropIn(Previewed):
         if not self.inlined:
             return super().prepare_abandon()
         self.abandon_in_progress = True
-        nodes = node_ids.stored(self.nested())
-        return {record.KEY: {"config": record.load(self).config, "nodes": nodes}}
+        return {
+            record.KEY: {
+                "config": record.load(self).config,
+                "nodes": node_ids.stored(self.nested()),
+                "removed": self.data().get(internals.REMOVED_MEMBERS),
+            }
+        }
 
     def handle_adopt(self, resource_data: Any = None) -> Any:
         abandoned = (resource_data or {}).get(record.KEY)
         if abandoned is None:
             return super().handle_adopt(resource_data)
         record.change(self, config=abandoned["config"])
+        if abandoned["removed"]:
+            self.data_set(internals.REMOVED_MEMBERS, abandoned["removed"])
         nodes = abandoned["nodes"]
         if not self._create_inlined(nodes):
             configs.keep(self, None)

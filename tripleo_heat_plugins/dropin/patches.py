@@ -31,6 +31,7 @@ from tripleo_heat_plugins.inline import (
     definitions,
     environments,
     internals,
+    large_maps,
     marker,
     member,
     references,
@@ -51,12 +52,17 @@ def _propagate_needed(*args: Any, **kwargs: Any) -> Any:
     return _propagate(*args[:6], data, *args[7:], **kwargs)
 
 
+def _parse_json(parameter: Any, value: Any) -> Any:
+    return large_maps.parsed(scope.current_stack().context, parameter, value)
+
+
 _SWAPS: List[scope.Swap] = [
     (function, "resolve", walkers.resolve),
     (function, "validate", walkers.validate),
     (function, "dependencies", walkers.dependencies),
     (template, "parse", walkers.parse),
     (rsrc_defn, "_hash_data", walkers.shallow_hash),
+    (parameters.JsonParam, "parse", _parse_json),
     (_copy, "deepcopy", walkers.deepcopy),
     (environment.ResourceRegistry, "iterable_by", environments.candidates),
     *(

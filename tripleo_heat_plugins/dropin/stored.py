@@ -9,10 +9,11 @@ import uuid
 from typing import Any, Dict, Optional, Set
 
 from heat.engine import template
+from heat.engine.attributes import ALL_ATTRIBUTES
 from heat.engine.resources import template_resource
 
 from tripleo_heat_plugins.dropin import node_ids, record
-from tripleo_heat_plugins.inline import decision, internals, rules
+from tripleo_heat_plugins.inline import decision, internals, references, rules
 from tripleo_heat_plugins.inline.member import Inlinable, Outputs
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 
@@ -80,6 +81,10 @@ class Stored(Inlinable):
 
     def referenced_attrs(self, *args: Any, **kwargs: Any) -> Set[Any]:
         attributes: Set[Any] = super().referenced_attrs(*args, **kwargs)
+        incoming = references.incoming(self.stack) if self.opted_in else None
+        if incoming is not None:
+            for reads in (incoming.by_resources, incoming.by_outputs):
+                attributes |= reads.attributes.get(self.name, set()) - {ALL_ATTRIBUTES}
         return attributes if self._wanted is None else attributes | {self._wanted}
 
     def get_reference_id(self) -> Any:

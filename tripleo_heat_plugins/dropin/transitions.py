@@ -42,6 +42,9 @@ def put_nested(resource: Any, template: Any, parameters: Any) -> None:
 
 def inline(resource: Any, plan: Plan, template_id: Optional[int]) -> None:
     """Make the plan the resource's state, and delete its nested stack."""
+    # First, as in stock: once a node's id is gone, nothing can name it again.
+    if plan.removed_members != resource.data().get(internals.REMOVED_MEMBERS, ""):
+        resource.data_set(internals.REMOVED_MEMBERS, plan.removed_members)
     anchor = old_stack = None
     if plan.nodes or resource.anchored:
         if not resource.anchored or node_ids.stored(resource.nested()) != plan.nodes:
@@ -53,8 +56,6 @@ def inline(resource: Any, plan: Plan, template_id: Optional[int]) -> None:
     elif resource.resource_id is not None:
         old_stack = resource.resource_id
 
-    if plan.removed_members != resource.data().get(internals.REMOVED_MEMBERS, ""):
-        resource.data_set(internals.REMOVED_MEMBERS, plan.removed_members)
     configs.keep(resource, plan.config)
     record.change(
         resource,
@@ -104,14 +105,10 @@ def delete_old_stack(resource: Any) -> None:
     record.change(resource, old_stack=None)
 
 
-def restore_nested(resource: Any, template_id: Optional[int]) -> None:
-    """Give an inlined resource the nested stack of its last successful action."""
-    anchored = resource.anchored
-    if anchored:
-        record.change(resource, inlined=False, anchor=None, nodes_pending=True)
+def _restore_nested(resource: Any) -> None:
     twin = None
     try:
-        twin = resource.as_stored(template_id)
+        twin = resource.as_stored(resource.old_template_id)
         put_nested(twin, twin.child_template(), twin.child_params())
     except Exception as error:
         # The update that follows may still succeed, and has its own errors.
@@ -123,7 +120,19 @@ def restore_nested(resource: Any, template_id: Optional[int]) -> None:
     finally:
         if twin is not None:
             resource.resource_id = twin.resource_id
+
+
+def leave(resource: Any) -> None:
+    """Make a resource ready for stock's update, from whatever state it is in."""
+    delete_old_stack(resource)
+    was_inlined = resource.inlined
+    if resource.anchored:
+        record.change(resource, inlined=False, anchor=None, nodes_pending=True)
+    # The legacy engine no longer has the old template, so it starts from none.
+    if was_inlined and resource.stack.convergence:
+        _restore_nested(resource)
     record.change(resource, inlined=False)
     configs.keep(resource, None)
-    internals.forget_nested(resource)
-    resource.clear_stored_attributes()
+    if was_inlined:
+        internals.forget_nested(resource)
+        resource.clear_stored_attributes()

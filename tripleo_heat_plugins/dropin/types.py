@@ -73,7 +73,7 @@ class ResourceGroup(DropIn, resource_group.ResourceGroup):
         )
 
     def _are_ids_read(self) -> bool:
-        names = (a if isinstance(a, str) else a[0] for a in self.referenced_attrs())
+        names = map(references.name_of, self.referenced_attrs())
         return any(
             name == self.REFS_MAP
             or (name.startswith("resource.") and name.count(".") == 1)

@@ -2,6 +2,8 @@
 
 from typing import Any, Callable, Dict, NamedTuple, Optional, Set
 
+from heat.engine.resources import template_resource
+
 from tripleo_heat_plugins.domain import endpoint_faults, endpoint_template
 from tripleo_heat_plugins.inline import nodes, rules
 from tripleo_heat_plugins.inline.evaluation import Evaluation
@@ -74,6 +76,8 @@ def attempt(
     resource.inlined_outputs, resource.attributes.cached_attrs = result.outputs, None
     try:
         rules.check_id_use(resource)
+        if not isinstance(resource.exact_id(), NeedsStack):
+            _read(resource, template_resource.STACK_ID_OUTPUT)
         for attribute in resource.referenced_attrs():
             _read(resource, attribute)
         return result._replace(attributes=resource.attributes.cached_attrs)

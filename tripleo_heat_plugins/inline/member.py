@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, NamedTuple, Optional
 from heat.common import exception
 from heat.engine.resources import stack_resource, template_resource
 
-from tripleo_heat_plugins.inline import endpoint_maps, marker
+from tripleo_heat_plugins.inline import endpoint_maps, marker, references
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 from tripleo_heat_plugins.inline.walk import Walk, check_size, least_size
 
@@ -92,11 +92,9 @@ class Inlinable(stack_resource.StackResource):
 
     def is_looked_into(self) -> bool:
         """Say whether the parent reads resources inside a template's stack."""
+        names = map(references.name_of, self.referenced_attrs())
         return isinstance(self, template_resource.TemplateResource) and any(
-            str(attribute if isinstance(attribute, str) else attribute[0]).startswith(
-                "resource."
-            )
-            for attribute in self.referenced_attrs()
+            name.startswith("resource.") for name in names
         )
 
     def unsaved_stack(

@@ -5,7 +5,7 @@ from typing import Any, Dict, Iterator, Optional, Tuple
 from heat.engine.resources.openstack.heat import software_deployment
 from oslo_config import cfg
 
-from tripleo_heat_plugins.inline import internals, templates
+from tripleo_heat_plugins.inline import internals, references, templates
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 
 _FAKE_KEYSTONE = "heat.engine.clients.os.keystone.fake_keystoneclient."
@@ -23,7 +23,7 @@ def check_server(server: Any) -> None:
 
 
 def unknown_attribute(server: Any, attribute: Any) -> Optional[NeedsStack]:
-    name = attribute if isinstance(attribute, str) else attribute[0]
+    name = references.name_of(attribute)
     if name == server.NAME_ATTR and server.properties[server.NAME]:
         return None
     return NeedsStack(f"attribute {name} of {server.name} is used")

@@ -8,7 +8,7 @@ import collections.abc
 import itertools
 from typing import Any, Dict, Iterable, Iterator, List, Optional, Set
 
-from heat.engine import function
+from heat.engine import function, template
 from heat.engine.cfn import functions as cfn_functions
 from heat.engine.hot import functions as hot_functions
 
@@ -183,3 +183,26 @@ def of(stack: Any) -> References:
             references = _stored.get(key, lambda: References(definition))
         setattr(definition, _ATTRIBUTE, references)
     return references
+
+
+def incoming(stack: Any) -> Optional[References]:
+    """Return the references that a legacy update is still to bring in.
+
+    That engine adds each new definition only after its resource is done.
+    """
+    template_id = stack.prev_raw_template_id
+    if stack.convergence or stack.id is None or template_id is None:
+        return None
+    if stack.status != stack.IN_PROGRESS:
+        return None
+
+    def load() -> References:
+        new = template.Template.load(stack.context, template_id)
+        return References(stack.defn.clone_with_new_template(new, stack.identifier()))
+
+    return _stored.get((stack.id, template_id), load)
+
+
+def name_of(attribute: Any) -> str:
+    """Return an attribute's name, without the path that may follow it."""
+    return str(attribute if isinstance(attribute, str) else attribute[0])

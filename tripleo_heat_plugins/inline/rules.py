@@ -131,11 +131,11 @@ def real_type(resource: Any) -> str:
 
 def check_id_use(resource: Inlinable) -> None:
     """Apply the rules for a resource that keeps its row but loses its stack."""
-    used = references.of(resource.stack)
-    # An engine without the plugin would show the resource's name instead.
-    if resource.name in used.by_outputs.ids:
-        raise NeedsStack(f"an output shows the id of {resource.name}")
-    if resource.name in used.by_resources.ids:
+    stack = resource.stack
+    for used in filter(None, (references.of(stack), references.incoming(stack))):
+        # An engine without the plugin would show the resource's name instead.
+        if resource.name in used.by_outputs.ids:
+            raise NeedsStack(f"an output shows the id of {resource.name}")
         exact_id = resource.exact_id()
-        if isinstance(exact_id, NeedsStack):
+        if resource.name in used.by_resources.ids and isinstance(exact_id, NeedsStack):
             raise exact_id
