@@ -24,9 +24,10 @@ from heat.engine import (
 from heat.engine.hot import functions
 from heat.engine.hot import template as hot_template
 from heat.engine.resources.openstack.heat import resource_group, value
+from oslo_db.sqlalchemy import engines
 
 from tripleo_heat_plugins import config
-from tripleo_heat_plugins.dropin import node_ids, pacing, scope, traffic, types
+from tripleo_heat_plugins.dropin import node_ids, pacing, pings, scope, traffic, types
 from tripleo_heat_plugins.inline import (
     definitions,
     environments,
@@ -81,6 +82,13 @@ def _in_scope(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
         return original(self, *args, **kwargs)
     with scope.working_for(subject, _SWAPS):
         return original(self, *args, **kwargs)
+
+
+def _make_resources(original: Any, self: Any, stack_defn: Any) -> Any:
+    if not marker.is_on(self.env):
+        return original(self, stack_defn)
+    with scope.working_for(self, _SWAPS), internals.one_search_for_rows(self):
+        return original(self, stack_defn)
 
 
 def _validate_resource(original: Any, self: Any) -> Any:
@@ -169,7 +177,7 @@ _PATCHES = (
     (stack.Stack, "_converge_create_or_update", _start_resources),
     (stack.Stack, "validate", _in_scope),
     (stack.Stack, "get_nested_parameters", _in_scope),
-    (stack.Stack, "_resources_for_defn", _in_scope),
+    (stack.Stack, "_resources_for_defn", _make_resources),
     (check_resource.CheckResource, "check", _in_scope),
     (resource.Resource, "validate", _validate_resource),
     (functions.Yaql, "_parse", _yaql_statement),
@@ -203,3 +211,5 @@ def apply() -> None:
         rsrc_defn.copy = resource_group.copy = _copy
         for owner, name, patch in _PATCHES:
             _wrap(owner, name, patch)
+        if internals.PING in vars(engines):  # Newer ones leave it to SQLAlchemy.
+            _wrap(engines, internals.PING, pings.ping_unless_recent)

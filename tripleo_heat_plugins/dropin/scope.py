@@ -21,6 +21,10 @@ _lock = threading.Lock()
 _undo: List[Callable[[], None]] = []
 
 
+def is_active() -> bool:
+    return threading.get_ident() in _stacks
+
+
 def current_stack() -> Any:
     return _stacks[threading.get_ident()]
 

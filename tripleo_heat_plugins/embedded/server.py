@@ -24,9 +24,11 @@ class Server:
 
         self._database = database
         transport.pass_through_json()
+        if run_engine:
+            # As in heat-engine, plugins load before the database is first used.
+            self._engine = service.EngineService("embedded", api.ENGINE_TOPIC)
         database.prepare()
         if run_engine:
-            self._engine = service.EngineService("embedded", api.ENGINE_TOPIC)
             self._engine.start()
             self._engine.service_manage_report()
         self._client = client.EngineClient()

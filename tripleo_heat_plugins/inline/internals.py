@@ -33,6 +33,7 @@ EXPECTED = {
     "heat.engine.resource:Resource.referenced_attrs": "stk_defn in_resources",
     "heat.engine.stack:Stack._converge_create_or_update": "",
     "heat.engine.stack:Stack._resources_for_defn": "stack_defn",
+    "heat.engine.stack:Stack._db_resources_get": "",
     "heat.engine.stack:Stack._explicit_dependencies": "",
     "heat.engine.stk_defn:StackDefinition._load_rsrc_defns": "",
     **{
@@ -59,6 +60,8 @@ EXPECTED = {
 
 # The resource data in which a group keeps the names of its removed members.
 REMOVED_MEMBERS = "name_blacklist"
+# The function of oslo_db.sqlalchemy.engines that tests a connection.
+PING = "_connect_ping_listener"
 
 
 def unexpected() -> List[str]:
@@ -148,6 +151,19 @@ def parent_stack(stack: Any) -> Any:
 
 def parsed_definitions(definition: Any) -> Optional[Dict[str, Any]]:
     return definition._resource_defns
+
+
+@contextlib.contextmanager
+def one_search_for_rows(stack: Any) -> Iterator[None]:
+    """While a stack has no resource rows, Heat searches again for each resource."""
+    if stack.id is None or stack.in_convergence_check or stack._db_resources_get():
+        yield
+        return
+    stack._db_resources = {}
+    try:
+        yield
+    finally:
+        stack._db_resources = None
 
 
 def forget_conditions(template: Any) -> None:
