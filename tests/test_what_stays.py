@@ -285,3 +285,12 @@ def test_nodes_stay_real_when_a_deployment_could_reach_them(stock, native, tmp_p
 def test_explain_says_that_a_swift_node_stays(tmp_path):
     server = {**SERVER, "properties": {"software_config_transport": "POLL_TEMP_URL"}}
     assert "s uses POLL_TEMP_URL" in explain(nodes_site(tmp_path, server))
+
+
+def test_a_legacy_update_that_starts_to_read_an_id_brings_the_stack_back(tmp_path):
+    with harness.start_engine(DEFAULT={"convergence_engine": False}) as legacy:
+        stack = legacy.create("s", request(site(tmp_path, child(1)), paths.NATIVE))
+        assert not with_stacks(stack)
+        files = site(tmp_path, child(1), read={"get_resource": "it"})
+        stack.update(request(files, paths.NATIVE))
+        assert stack.outputs()["out"].startswith("arn:openstack:heat:")
