@@ -1,6 +1,11 @@
+import signal
+
 import pytest
 
 from tests import harness
+
+# A background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

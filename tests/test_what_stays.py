@@ -294,3 +294,17 @@ def test_a_legacy_update_that_starts_to_read_an_id_brings_the_stack_back(tmp_pat
         files = site(tmp_path, child(1), read={"get_resource": "it"})
         stack.update(request(files, paths.NATIVE))
         assert stack.outputs()["out"].startswith("arn:openstack:heat:")
+
+
+def test_deployments_that_follow_each_other_get_different_creation_seconds(tmp_path):
+    steps = {
+        f"d{n}": {"type": "step.yaml", "depends_on": f"d{n - 1}"} for n in (1, 2, 3)
+    }
+    root = hot(resources={"d0": {"type": "step.yaml"}, **steps})
+    step = hot(resources={"TripleODeployment": value(1)})
+    files = harness.write(tmp_path, {"root.yaml": root, "step.yaml": step})
+    # Without the tests' plugins, so that the waits are the real ones.
+    with harness.start_engine(DEFAULT={"plugin_dirs": ""}) as engine:
+        stack = engine.create("s", gather(files["root.yaml"], [paths.NATIVE]))
+        inner = [r for r in stack.resources(1) if "parent_resource" in r]
+    assert len({resource["creation_time"] for resource in inner}) == 4

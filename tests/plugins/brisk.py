@@ -7,6 +7,7 @@ import time
 
 import futurist
 from heat.engine import scheduler
+from heat.engine.resources.openstack.heat import value
 
 
 def _sleep(self, wait_time):
@@ -22,6 +23,15 @@ def _spin_up_only_if_needed(self):
     return idle < self._work_queue.qsize() + 4 and _spin_up(self)
 
 
+def _create_value(self):
+    # config-download orders deployments by the second in which they were made.
+    if self.name == "TripleODeployment":
+        time.sleep(1)
+    return _handle_create(self)
+
+
+_handle_create = value.Value.handle_create
+value.Value.handle_create = _create_value
 _spin_up = futurist.ThreadPoolExecutor._maybe_spin_up
 futurist.ThreadPoolExecutor._maybe_spin_up = _spin_up_only_if_needed
 scheduler.ENABLE_SLEEP = False

@@ -48,8 +48,10 @@ def provide(owner: Any, config: Any) -> str:
     if current is not None and _has_content(owner, current, config):
         return current
     _recover_pending(owner)
+    # Shaped like stock's name, and unique, so that it can be found after a crash.
     name = config.reduce_physical_resource_name(
-        f"{owner.physical_resource_name()}-{config.name}-{short_id.generate_id()}",
+        f"{owner.stack.name}-{owner.name}-{short_id.generate_id()}-{config.name}-"
+        + short_id.get_id(owner.uuid),
         config.physical_resource_name_limit,
     )
     record.change(owner, config_pending=name)
