@@ -31,8 +31,11 @@ class Operator:
     def dry_run(self, *arguments):
         """Return {state: how often each resource name is in that state}."""
         states = collections.defaultdict(collections.Counter)
-        for change in self.run("update", self.name, "--dry-run", *arguments):
-            states[change["state"]][change["resource_name"]] += 1
+        printed = self.run("update", self.name, "--dry-run", *arguments)
+        for state, changes in printed.items():
+            # Older clients print each list as JSON text inside the JSON.
+            for change in json.loads(changes) if isinstance(changes, str) else changes:
+                states[state][change["resource_name"]] += 1
         return states
 
 
@@ -87,7 +90,8 @@ def test_switching_on_and_off(site, stock_values):
 
 def test_a_dry_run_tells_the_truth(site):
     cloud, operator = site
-    # Stock cannot resolve attributes in a nested preview, and so cries wolf.
+    # Stock cannot resolve attributes in a preview, and so cries wolf.
+    top_false_alarms = operator.dry_run(*whole(cloud))["replaced"]
     false_alarms = operator.dry_run(*whole(cloud), "--show-nested")["replaced"]
 
     def check(*arguments):
@@ -99,7 +103,8 @@ def test_a_dry_run_tells_the_truth(site):
         operator.deploy("update", *arguments)
         after = resource_names(cloud.stack)
         assert after != names
-        assert set(top) <= {"unchanged", "updated"}
+        assert not top["added"] and not top["deleted"]
+        assert top["replaced"] == top_false_alarms
         assert deep["deleted"] == names - after
         assert deep["added"] == after - names
         assert deep["replaced"] <= false_alarms

@@ -3,6 +3,7 @@
 import contextlib
 from typing import Any, Dict, Optional
 
+from heat.common import exception
 from oslo_log import log as logging
 
 from tripleo_heat_plugins.domain import endpoint_faults, endpoint_template
@@ -23,6 +24,7 @@ class DropIn(Previewed):
 
     current_template_id: Optional[int]
     properties: Any
+    _outdated = False
     _lingering: Optional[pacing.Lingering] = None
 
     def _plan(self, adopted: Optional[node_ids.NodeIds] = None) -> Optional[Plan]:
@@ -55,6 +57,21 @@ class DropIn(Previewed):
     def check_create_complete(self, cookie: Any = None) -> bool:
         return cookie is DONE or super().check_create_complete(cookie)
 
+    def store(self, set_metadata: bool = False, lock: Optional[int] = None) -> None:
+        # If another traversal holds the lock, Heat waits and then goes on with
+        # what it loaded before. That traversal may have changed our physical id,
+        # so give up instead: Heat then starts again from the row.
+        if self._outdated and lock == self.LOCK_ACQUIRE:
+            raise exception.UpdateInProgress(self.name)
+        try:
+            super().store(set_metadata, lock)
+        except exception.UpdateInProgress:
+            self._outdated = lock == self.LOCK_ACQUIRE and self._is_ours()
+            raise
+
+    def _is_ours(self) -> bool:
+        return self.opted_in or record.KEY in self.data()
+
     def _needs_update(self, *args: Any, **kwargs: Any) -> bool:
         # Stock would replace a failed resource that has no physical id.
         if self.inlined and self.action != self.DELETE:
@@ -69,7 +86,7 @@ class DropIn(Previewed):
             return super()._prepare_update_props(after, before)
 
     def handle_update(self, json_snippet: Any, tmpl_diff: Any, prop_diff: Any) -> Any:
-        if not self.opted_in and record.KEY not in self.data():
+        if not self._is_ours():
             return super().handle_update(json_snippet, tmpl_diff, prop_diff)
         if not self.stack.convergence:
             configs.delete_old(self)  # The legacy engine has no clean-up phase.
@@ -101,7 +118,7 @@ class DropIn(Previewed):
         super().delete_convergence(template_id, *args, **kwargs)
 
     def handle_delete(self) -> Any:
-        if self.opted_in or record.KEY in self.data():
+        if self._is_ours():
             configs.keep(self, None)
             configs.delete_old(self)
             transitions.delete_old_stack(self)
