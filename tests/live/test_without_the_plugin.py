@@ -63,7 +63,11 @@ def _update_however_it_ends(clouds):
     return completed
 
 
-@pytest.mark.parametrize("way", WAYS)
+# With two unlike engines, chance decides which one handles what.
+@pytest.mark.parametrize(
+    "way",
+    [pytest.param(w, marks=[pytest.mark.slow] * (len(WAYS[w]) > 1)) for w in WAYS],
+)
 def test_it_does_no_harm_and_there_is_a_way_back(heat, tmp_path, stock_values, way):
     # Only the second has inlined nodes and an inlined all-nodes config.
     switched = Cloud(heat.client, tmp_path, **FIRST).create()
