@@ -28,6 +28,13 @@ STEPS = (
     "reduce([$1, $2], null)",
     "mergeWith({})",
     "len()",
+    "select($.items())",
+    "selectMany($.keys())",
+    "groupBy($[0], $[1])",
+    "groupBy($, unknown => 1)",
+    "select($.get('a', $.get('b')))",
+    "select($.get('a', 'Text').toLower())",
+    "select($.get('a')).where($ != null).join('-')",
 )
 
 
@@ -45,7 +52,7 @@ def case(seed):
     steps = rng.choices(STEPS, k=rng.randint(1, 3))
     expression = ".".join([rng.choice(("$.data", "coalesce($.data, [])")), *steps])
     if rng.random() < 0.2:
-        expression = f"list({expression})"
+        expression = f"{rng.choice(('list', 'dict'))}({expression})"
     items = [value(rng, 3) for _ in range(rng.randint(0, 5))]
     if rng.random() < 0.5:
         items = [item for item in items if isinstance(item, dict)]

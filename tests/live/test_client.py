@@ -127,7 +127,9 @@ def test_a_dry_run_shows_a_real_resource_in_an_inlined_template(site):
 
 def _owned_things(stack):
     """Return the ids of all that is more than data, and of the configs last run."""
-    data = ("OS::Heat::Value", "OS::Heat::None")
+    registry = stack.rpc("get_environment")["resource_registry"]
+    data = {"OS::Heat::Value", "OS::Heat::None"}
+    data |= {alias for alias in registry if registry[alias] == "OS::Heat::None"}
     client = stack.engine
     rows = client.ask("query", statement="SELECT id FROM stack")
     stack_ids = {id_ for (id_,) in rows}

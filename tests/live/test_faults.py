@@ -93,8 +93,7 @@ def _is_a_row_that_heat_replaced(orphan):
     return orphan.kind == "second row" and name in STOCK_RESOURCES
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("moments", [20, 60])
+@pytest.mark.parametrize("moments", [20, pytest.param(60, marks=pytest.mark.slow)])
 def test_a_repeated_update_mends_a_kill(heat, tmp_path, stock_values, moments):
     """Each cloud is created, updated, switched off and on: one step a kill."""
 

@@ -1,16 +1,19 @@
 """An engine without the drop-in gives stock's values or fails loudly."""
 
-import json
+import itertools
+from functools import partial
 
 import pytest
 
 from tests import harness
 from tests.live.variants import FIRST, change_variant, variant_of
 from tests.small_cloud.cloud import DATA_ONLY, OFF, ON, Cloud, complete, orphans
-from tripleo_heat_plugins.embedded.engine import OutputError, Refused
+from tripleo_heat_plugins.dropin import guard
+from tripleo_heat_plugins.embedded.engine import Refused
 
 pytestmark = pytest.mark.live
 
+NAME = "tripleo-heat-plugins"
 UNINSTALLED = {"plugin": False}
 WAYS = {
     "uninstalled": [UNINSTALLED],
@@ -34,40 +37,30 @@ def test_uninstalling_after_switching_off(heat, tmp_path, stock_values):
     assert orphans(cloud) == []
 
 
+def _show_endpoint_map(cloud):
+    return cloud.stack.rpc(
+        "describe_stack_resource", resource_name="EndpointMap", with_attr=None
+    )["attributes"]
+
+
 def _assert_right_or_loud(read, expected):
     try:
-        found = read()
-    except Refused:
-        return
-    for name, value in expected.items():
-        assert isinstance(found[name], OutputError) or found[name] == value, name
+        assert read() == expected
+    except Refused as error:
+        assert NAME in str(error)
 
 
-def _endpoint_attributes(cloud):
-    resource = cloud.stack.rpc(
-        "describe_stack_resource", resource_name="EndpointMap", with_attr=None
-    )
-    return resource["attributes"]
+def _assert_fails_loudly(cloud, start):
+    try:
+        start()
+    except Refused as error:
+        assert NAME in str(error)
+    else:
+        ended = cloud.wait()
+        assert ended.status == "FAILED" and NAME in ended.reason
 
 
-def _update_however_it_ends(clouds):
-    started = []
-    for cloud in clouds:
-        try:
-            started.append(change_variant(cloud).update(ON))
-        except Refused:
-            continue
-    completed = [cloud for cloud in started if cloud.wait().status == "COMPLETE"]
-    for cloud in clouds:
-        cloud.settle()
-    return completed
-
-
-# With two unlike engines, chance decides which one handles what.
-@pytest.mark.parametrize(
-    "way",
-    [pytest.param(w, marks=[pytest.mark.slow] * (len(WAYS[w]) > 1)) for w in WAYS],
-)
+@pytest.mark.parametrize("way", WAYS)
 def test_it_does_no_harm_and_there_is_a_way_back(heat, tmp_path, stock_values, way):
     # Only the second has inlined nodes and an inlined all-nodes config.
     switched = Cloud(heat.client, tmp_path, **FIRST).create()
@@ -75,50 +68,57 @@ def test_it_does_no_harm_and_there_is_a_way_back(heat, tmp_path, stock_values, w
     clouds = (switched, created)
     complete(switched.complete().update(ON), created)
     before = {cloud: cloud.footprint() for cloud in clouds}
-    real = {cloud: set(cloud.existing()) for cloud in clouds}
+    shown = _show_endpoint_map(created)
 
     heat.use(*WAYS[way])
     warned = "native.yaml has no effect" in heat.deployment.engines[0].log.read_text()
     assert warned == (way in ("option off", "failed start-up check"))
-    for cloud in clouds * len(WAYS[way]):
-        outputs = before[cloud]["outputs"]
-        _assert_right_or_loud(cloud.stack.outputs, outputs)
-    for cloud in _update_however_it_ends(clouds):
-        try:
-            assert cloud.values() == stock_values(**variant_of(cloud))
-        except Refused:
-            assert cloud is created
+    # RabbitMQ gives the requests to each engine in turn.
+    for cloud, marker in itertools.product(clouds, (ON, OFF)):
+        for _ in WAYS[way]:
+            _assert_right_or_loud(cloud.stack.outputs, before[cloud]["outputs"])
+        for _ in WAYS[way]:
+            _assert_right_or_loud(partial(_show_endpoint_map, cloud), shown)
+        for _ in WAYS[way]:
+            _assert_fails_loudly(cloud, partial(cloud.update, marker))
 
     # The way back: give every engine the plugin, and repeat the update.
     heat.use({}, {})
-    complete(*(cloud.update(ON) for cloud in clouds))
+    complete(switched.update(ON), created.update(ON))
+    assert {cloud: cloud.footprint() for cloud in clouds} == before
+    complete(*(change_variant(cloud).update(OFF) for cloud in clouds))
     for cloud in clouds:
-        expected = stock_values(**variant_of(cloud))
-        assert cloud.values() == expected
-        assert cloud.inlined() == DATA_ONLY
-        assert set(cloud.existing()) == real[cloud]
-        now, then = cloud.stack.outputs(), before[cloud]["outputs"]
-        assert (now["Token"], now["NodeIds"]["0"]) == (
-            then["Token"],
-            then["NodeIds"]["0"],
-        )
+        assert cloud.values() == stock_values(**variant_of(cloud))
         assert orphans(cloud) == []
-        # At no time was a real resource given anything but a value of stock's.
-        right = (
-            json.loads(expected)["given"] + json.loads(stock_values(**FIRST))["given"]
-        )
-        for _, name, _, value in cloud.labelled(cloud.journal()):
-            assert [name, value] in right, harness.exact(value)
 
 
-@pytest.mark.slow
-@pytest.mark.xfail(
-    strict=True,
-    raises=AssertionError,
-    reason="Heat's resource show skips the attribute cache and gives null for errors",
-)
-def test_resource_show_gives_no_null(heat, tmp_path):
+def test_a_failed_check_loses_no_output(heat, tmp_path):
     cloud = Cloud(heat.client, tmp_path, **FIRST).create(ON).complete()
-    expected = _endpoint_attributes(cloud)
+    before = cloud.footprint()
     heat.use(UNINSTALLED)
-    _assert_right_or_loud(lambda: _endpoint_attributes(cloud), expected)
+    _assert_fails_loudly(cloud, partial(cloud.act, "check"))
+    heat.use({}, {})
+    assert cloud.footprint() == before
+
+
+def test_the_way_back_where_the_plugin_cannot_run(heat, tmp_path, stock_values):
+    cloud = Cloud(heat.client, tmp_path, **FIRST).create().complete()
+    before = cloud.update(ON).complete().footprint()
+    manual = (harness.ROOT / "docs" / "switching.md").read_text()
+    statement = manual.partition("```sql\n")[2].partition(";")[0]
+
+    heat.use(UNINSTALLED)
+    cloud.query(statement)
+    assert cloud.footprint() == before
+    assert cloud.patch(OFF).complete().footprint() == before
+    assert cloud.inlined() == set() and orphans(cloud) == []
+
+    # Nor does the record that it left mislead the plugin, or stay unguarded.
+    heat.use({}, {})
+    assert cloud.patch(ON).complete().footprint() == before
+    guarded = cloud.query(
+        "SELECT name FROM resource JOIN resource_data ON resource.id = resource_id "
+        f"WHERE stack_id = '{cloud.stack.id}' AND decrypt_method = '{guard.METHOD}' "
+        "AND redact"
+    )
+    assert {name for (name,) in guarded} == cloud.inlined() == DATA_ONLY

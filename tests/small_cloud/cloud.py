@@ -10,6 +10,7 @@ import yaml
 
 from tests import harness
 from tripleo_heat_plugins import paths
+from tripleo_heat_plugins.embedded.database import ALIVE
 from tripleo_heat_plugins.embedded.request import gather
 
 TREE = Path(__file__).with_name("tree")
@@ -17,8 +18,6 @@ ON, OFF = paths.NATIVE, paths.NATIVE_OFF
 # The root's resources that lose their nested stack to the drop-in.
 DATA_ONLY = {"EndpointMap", "Services"}
 PATIENCE = 300
-
-_ALIVE = "NOT (stack.action = 'DELETE' AND stack.status = 'COMPLETE')"
 
 
 def eventually(condition, seconds=PATIENCE):
@@ -224,12 +223,12 @@ class Cloud:
         """Return the names of the root's resources that have a nested stack."""
         rows = self.query(
             "SELECT parent_resource_name FROM stack "
-            f"WHERE owner_id = '{self.stack.id}' AND {_ALIVE}"
+            f"WHERE owner_id = '{self.stack.id}' AND {ALIVE}"
         )
         return {name for (name,) in rows}
 
     def stack_count(self):
-        mine = f"name LIKE '{self.name}%' AND {_ALIVE}"
+        mine = f"name LIKE '{self.name}%' AND {ALIVE}"
         return len(self.query(f"SELECT id FROM stack WHERE {mine}"))
 
     def inlined(self):
@@ -246,11 +245,11 @@ def orphans(*clouds):
     """Return what exists in the clouds' project but belongs to none of them."""
     query, project = clouds[0].query, clouds[0].project
     stacks = query(
-        f"SELECT id, name, owner_id FROM stack WHERE tenant = '{project}' AND {_ALIVE}"
+        f"SELECT id, name, owner_id FROM stack WHERE tenant = '{project}' AND {ALIVE}"
     )
     resources = query(
         "SELECT stack.name, resource.name, nova_instance FROM resource JOIN stack "
-        f"ON stack.id = stack_id WHERE tenant = '{project}' AND {_ALIVE}"
+        f"ON stack.id = stack_id WHERE tenant = '{project}' AND {ALIVE}"
     )
     deployments = query(
         f"SELECT id, config_id FROM software_deployment WHERE tenant = '{project}'"

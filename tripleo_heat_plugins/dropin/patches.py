@@ -8,6 +8,7 @@ import functools
 from types import SimpleNamespace
 from typing import Any, Callable, List, Optional, Set
 
+from heat.common import crypt
 from heat.engine import (
     attributes,
     check_resource,
@@ -16,18 +17,29 @@ from heat.engine import (
     parameters,
     resource,
     rsrc_defn,
+    service,
     stack,
     stk_defn,
     sync_point,
     template,
 )
 from heat.engine.hot import functions
+from heat.engine.hot import parameters as hot_parameters
 from heat.engine.hot import template as hot_template
 from heat.engine.resources.openstack.heat import resource_group, value
 from oslo_db.sqlalchemy import engines
 
 from tripleo_heat_plugins import config
-from tripleo_heat_plugins.dropin import node_ids, pacing, pings, scope, traffic, types
+from tripleo_heat_plugins.dropin import (
+    guard,
+    node_ids,
+    pacing,
+    peers,
+    pings,
+    scope,
+    traffic,
+    types,
+)
 from tripleo_heat_plugins.inline import (
     definitions,
     environments,
@@ -68,7 +80,7 @@ _SWAPS: List[scope.Swap] = [
     (environment.ResourceRegistry, "iterable_by", environments.candidates),
     *(
         (module, "_", walkers.translate)
-        for module in (functions, hot_template, parameters, value)
+        for module in (functions, hot_parameters, hot_template, parameters, value)
     ),
     (sync_point, "sync", traffic.one_at_a_time(sync_point.sync)),
     (check_resource, "propagate_check_resource", _propagate_needed),
@@ -152,6 +164,17 @@ def _start_resources(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any
         return original(self, *args, **kwargs)
 
 
+def _converge(
+    original: Any, self: Any, template: Any, action: str = "UPDATE", **kwargs: Any
+) -> Any:
+    if self.owner_id is None and peers.may_inline(self, template):
+        hosts = ", ".join(peers.hosts_without_drop_in(self.context))
+        if hosts:
+            reason = f"heat-engine on {hosts} needs tripleo-heat-plugins for this stack"
+            return self.state_set(action, self.FAILED, reason)
+    return original(self, template, action, **kwargs)
+
+
 def _opted_in(call: Any) -> bool:
     env = getattr(call.stack, "env", None)
     return isinstance(env, environment.Environment) and marker.is_on(env)
@@ -175,6 +198,9 @@ _PATCHES = (
     (stk_defn.StackDefinition, "resource_definition", _resource_definition),
     (resource.Resource, "referenced_attrs", _referenced_attrs),
     (stack.Stack, "_converge_create_or_update", _start_resources),
+    (stack.Stack, "converge_stack", _converge),
+    (service.EngineListener, "listening", lambda *_, **__: peers.ANSWER),
+    (crypt, "encrypt", guard.encrypt),
     (stack.Stack, "validate", _in_scope),
     (stack.Stack, "get_nested_parameters", _in_scope),
     (stack.Stack, "_resources_for_defn", _make_resources),
@@ -209,6 +235,7 @@ def apply() -> None:
     if stack.scheduler is not _leaf_pauses:  # Heat may load plugins twice.
         stack.scheduler = _leaf_pauses
         rsrc_defn.copy = resource_group.copy = _copy
+        setattr(crypt, guard.METHOD, guard.decrypt)
         for owner, name, patch in _PATCHES:
             _wrap(owner, name, patch)
         if internals.PING in vars(engines):  # Newer ones leave it to SQLAlchemy.

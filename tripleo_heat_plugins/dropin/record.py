@@ -4,6 +4,7 @@ import json
 from typing import Any, List, NamedTuple, Optional
 
 from tripleo_heat_plugins import errors
+from tripleo_heat_plugins.dropin import guard
 from tripleo_heat_plugins.inline import internals
 
 KEY = "tripleo_heat_plugins"
@@ -48,10 +49,13 @@ def load(resource: Any) -> Record:
 def change(resource: Any, **changes: Any) -> None:
     before = load(resource)
     after = before._replace(**changes)
-    if after == before:
+    is_guarded = isinstance(resource.data().get(KEY), guard.Guarded)
+    if after == before and (is_guarded or not changes.get("inlined")):
         return
     fields = {name: value for name, value in after._asdict().items() if value}
     if fields:
-        internals.set_data(resource, KEY, json.dumps({"format": FORMAT, **fields}))
+        text = json.dumps({"format": FORMAT, **fields})
+        stored = guard.Guarded(text) if after.inlined else text
+        internals.set_data(resource, KEY, stored, redact=after.inlined)
     else:
         resource.data_delete(KEY)

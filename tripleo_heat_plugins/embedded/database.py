@@ -6,6 +6,9 @@ import sqlalchemy
 
 from tripleo_heat_plugins.inline import internals
 
+# Heat reports a delete as complete just before it marks the row.
+ALIVE = "NOT (stack.action = 'DELETE' AND stack.status = 'COMPLETE')"
+
 _STORED_COLUMNS = {
     "raw_template": ("template", "environment"),
     "raw_template_files": ("files",),
@@ -46,13 +49,11 @@ def _number(statement: str) -> int:
 
 def counts() -> Dict[str, int]:
     """Count what exists now, in every project."""
-    # Heat reports a delete as complete just before it marks the row.
-    alive = "NOT (stack.action = 'DELETE' AND stack.status = 'COMPLETE')"
     return {
-        "stacks": _number(f"SELECT COUNT(*) FROM stack WHERE {alive}"),
+        "stacks": _number(f"SELECT COUNT(*) FROM stack WHERE {ALIVE}"),
         "resources": _number(
             "SELECT COUNT(*) FROM resource JOIN stack ON stack.id = resource.stack_id"
-            f" WHERE {alive}"
+            f" WHERE {ALIVE}"
         ),
         "software_configs": _number("SELECT COUNT(*) FROM software_config"),
     }

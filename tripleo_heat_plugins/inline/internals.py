@@ -22,6 +22,9 @@ EXPECTED = {
     "next_res_id current_traversal predecessors sender_key sender_data",
     "heat.engine.sync_point:sync": "cnxt entity_id current_traversal is_update "
     "propagate",
+    "heat.common.crypt:encrypt": "value",
+    "heat.engine.service:EngineListener.listening": "ctxt",
+    "heat.engine.stack:Stack.converge_stack": "template action",
     "heat.engine.rsrc_defn:_hash_data": "data",
     "heat.engine.template:parse": "functions stack snippet path template",
     "heat.engine.environment:TemplateResourceInfo.get_class_to_instantiate": "",
@@ -144,6 +147,11 @@ def node_attributes(node_data: Any) -> Dict[Any, Any]:
     return node_data._attributes
 
 
+def stack_if_alive(resource: Any) -> Any:
+    """A resource holds only a weak reference to its stack."""
+    return resource._stackref()
+
+
 def parent_stack(stack: Any) -> Any:
     parent = stack.defn.parent_resource
     return None if parent is None else parent._stack()
@@ -195,10 +203,10 @@ def imagine_data(resource: Any, data: Dict[str, str]) -> None:
     resource._data = data
 
 
-def set_data(resource: Any, key: str, value: str) -> None:
+def set_data(resource: Any, key: str, value: str, redact: bool) -> None:
     """As ``data_set``, without reading everything back afterwards."""
     after = {**resource.data(), key: value}
-    resource.data_set(key, value)
+    resource.data_set(key, value, redact)
     resource._data = after
 
 

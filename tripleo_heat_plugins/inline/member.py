@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, NamedTuple, Optional
 from heat.common import exception
 from heat.engine.resources import stack_resource, template_resource
 
-from tripleo_heat_plugins.inline import endpoint_maps, marker, references
+from tripleo_heat_plugins.inline import endpoint_maps, internals, marker, references
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 from tripleo_heat_plugins.inline.walk import Walk, check_size, least_size
 
@@ -39,7 +39,8 @@ class Inlinable(stack_resource.StackResource):
 
     @property
     def opted_in(self) -> bool:
-        return marker.is_on(self.stack.env)
+        stack = internals.stack_if_alive(self)
+        return stack is not None and marker.is_on(stack.env)
 
     def outputs_in_memory(self, wanted: Any = None) -> Optional[Outputs]:
         return self.inlined_outputs

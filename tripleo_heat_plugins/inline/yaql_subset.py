@@ -10,6 +10,8 @@ from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Tupl
 
 from yaql.language import expressions
 
+from tripleo_heat_plugins.domain import merging
+
 # What $ (or $1) and $2 stand for.
 Arguments = Tuple[Any, ...]
 Code = Callable[[Arguments], Any]
@@ -17,6 +19,8 @@ Code = Callable[[Arguments], Any]
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 # More bytes than one item takes in any collection that yaql measures.
 _BYTES_PER_ITEM = 256
+# Methods, with their argument counts, that evaluate an argument only for an item.
+_PER_ITEM = {("where", 1), ("select", 1), ("selectMany", 1), ("groupBy", 2)}
 
 
 class Uncovered(Exception):
@@ -46,12 +50,13 @@ def _mapping(value: Any) -> Dict[Any, Any]:
     return value
 
 
-def _hashable(value: Any) -> Any:
-    if type(value) is list:
-        return tuple(map(_hashable, value))
-    if type(value) is dict:
-        return frozenset((key, _hashable(item)) for key, item in value.items())
-    _require(type(value) in _SCALARS)
+def _frozen(value: Any) -> Any:
+    """Refuse a value that yaql could not hash."""
+    if type(value) in (list, dict):
+        for item in value.values() if type(value) is dict else value:
+            _frozen(item)
+    else:
+        _require(type(value) in _SCALARS)
     return value
 
 
@@ -88,10 +93,7 @@ class _Compiler:
                 yield self.bounded(item)
 
     def distinct(self, items: Iterable[Any]) -> List[Any]:
-        first: Dict[Any, Any] = {}
-        for item in self.sequence(items):
-            first.setdefault(_hashable(item), item)
-        return list(first.values())
+        return merging.distinct(map(_frozen, self.sequence(items)))
 
     def merge(self, lower: Any, upper: Any) -> _Merged:
         merged = _Merged(_mapping(lower))
@@ -133,6 +135,8 @@ class _Compiler:
             )
         if name == "list" and len(args) == 1:
             return lambda at: _spread(args[0](at))
+        if name == "dict" and len(args) == 1:
+            return lambda at: dict(_empty(args[0](at)))
         _require(len(args) == 2)
         left, right = args
         if name == "#indexer":
@@ -150,8 +154,14 @@ class _Compiler:
         if type(member) is expressions.KeywordConstant:
             return lambda at: _mapping(receiver(at))[member.value]
         _require(type(member) is expressions.Function)
-        args = [self.compile(arg) for arg in member.args]
-        method = self._method(member.name, args)
+        try:
+            args = [self.compile(arg) for arg in member.args]
+            method = self._method(member.name, args)
+        except Uncovered:
+            # Most roles have no service with the tasks that these pick apart.
+            _require((member.name, len(member.args)) in _PER_ITEM)
+            _require(all(map(_is_lambda, member.args)))
+            return lambda at: _Iterator(_empty(receiver(at)))
         return lambda at: method(receiver(at), at)
 
     def _method(self, name: str, args: List[Code]) -> Callable[[Any, Arguments], Any]:
@@ -176,6 +186,11 @@ class _Compiler:
             ("flatten", 0): lambda r, at: _Iterator(self.flatten(r)),
             ("distinct", 0): lambda r, at: _Iterator(self.distinct(r)),
             ("get", 1): lambda r, at: _mapping(r).get(_key(args[0](at))),
+            ("get", 2): lambda r, at: _mapping(r).get(
+                _key(args[0](at)), _item(args[1](at))
+            ),
+            ("join", 1): lambda r, at: _text(args[0](at)).join(self.sequence(r)),
+            ("toLower", 0): lambda r, at: _text(r).lower(),
             ("mergeWith", 1): lambda r, at: self.merge(r, args[0](at)),
             ("reduce", 2): reduce,
             ("zip", 1): zip_,
@@ -183,6 +198,22 @@ class _Compiler:
         }
         _require((name, len(args)) in methods)
         return methods[name, len(args)]
+
+
+def _is_lambda(argument: Any) -> bool:
+    return isinstance(argument, expressions.Expression) and not isinstance(
+        argument, expressions.MappingRuleExpression
+    )
+
+
+def _empty(items: Any) -> List[Any]:
+    _require(isinstance(items, list) and not items)
+    return items
+
+
+def _text(value: Any) -> str:
+    _require(type(value) is str)
+    return value
 
 
 def _key(value: Any) -> Any:
