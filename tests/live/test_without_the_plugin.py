@@ -7,7 +7,15 @@ import pytest
 
 from tests import harness
 from tests.live.variants import FIRST, change_variant, variant_of
-from tests.small_cloud.cloud import DATA_ONLY, OFF, ON, Cloud, complete, orphans
+from tests.small_cloud.cloud import (
+    DATA_ONLY,
+    OFF,
+    ON,
+    Cloud,
+    complete,
+    eventually,
+    orphans,
+)
 from tripleo_heat_plugins.dropin import guard
 from tripleo_heat_plugins.embedded.engine import Refused
 
@@ -96,7 +104,9 @@ def test_a_failed_check_loses_no_output(heat, tmp_path):
     cloud = Cloud(heat.client, tmp_path, **FIRST).create(ON).complete()
     before = cloud.footprint()
     heat.use(UNINSTALLED)
-    _assert_fails_loudly(cloud, partial(cloud.act, "check"))
+    cloud.stack.rpc("stack_check")
+    assert eventually(lambda: NAME in cloud.stack.status().reason, seconds=60)
+    assert cloud.stack.status().status == "FAILED"
     heat.use({}, {})
     assert cloud.footprint() == before
 
