@@ -1,9 +1,12 @@
 """The resource types that this package gives to Heat."""
 
-from typing import Any, Dict
+import importlib
+from typing import Any, Dict, Optional
 
 from oslo_log import log as logging
 from stevedore import extension
+
+from tripleo_heat_plugins import config
 
 LOG = logging.getLogger(__name__)
 
@@ -31,16 +34,29 @@ def named_types() -> Dict[str, type]:
     return types
 
 
-def _drop_in_types() -> Dict[str, type]:
+def inactive_reason() -> Optional[str]:
+    """Say why the drop-in cannot be active on this engine, if it cannot."""
+    if not config.options().drop_in:
+        return f"[{config.GROUP}] drop_in is false"
     try:
-        from tripleo_heat_plugins.dropin import patches, types
+        importlib.import_module("tripleo_heat_plugins.dropin.patches")
+        from tripleo_heat_plugins.inline import internals
 
-        reason = patches.inactive_reason()
+        differences = ", ".join(internals.unexpected())
     except (ImportError, AttributeError) as error:
-        reason = f"this Heat differs from the supported ones: {error}"
+        differences = str(error)
+    if differences:
+        return f"this Heat differs from the supported ones: {differences}"
+    return None
+
+
+def _drop_in_types() -> Dict[str, type]:
+    reason = inactive_reason()
     if reason:
         LOG.warning("native.yaml has no effect on this engine: %s", reason)
         return {}
+    from tripleo_heat_plugins.dropin import patches, types
+
     patches.apply()
     return types.built_ins()
 

@@ -100,15 +100,45 @@ def test_it_does_no_harm_and_there_is_a_way_back(heat, tmp_path, stock_values, w
         assert orphans(cloud) == []
 
 
+def _has_logged_the_guard(heat):
+    return guard.METHOD in heat.deployment.engines[0].log.read_text()
+
+
 def test_a_failed_check_loses_no_output(heat, tmp_path):
     cloud = Cloud(heat.client, tmp_path, **FIRST).create(ON).complete()
     before = cloud.footprint()
     heat.use(UNINSTALLED)
     cloud.stack.rpc("stack_check")
-    assert eventually(lambda: NAME in cloud.stack.status().reason, seconds=60)
-    assert cloud.stack.status().status == "FAILED"
+    assert eventually(partial(_has_logged_the_guard, heat), seconds=60)
+    print(cloud.stack.status())
+    assert cloud.stack.status()[:2] != ("CHECK", "COMPLETE")
     heat.use({}, {})
     assert cloud.footprint() == before
+
+
+@pytest.mark.skipif(harness.HEAT == 27, reason="it starts the delete unchecked")
+def test_a_refused_delete_names_the_engine_and_changes_nothing(heat, tmp_path):
+    cloud = Cloud(heat.client, tmp_path, **FIRST).create(ON).complete()
+    heat.use({}, UNINSTALLED)
+    lacking = heat.deployment.engines[1].log.stem
+    errors = []
+    for _ in range(4):
+        with pytest.raises(Refused, match=NAME) as refused:
+            cloud.stack.rpc("delete_stack", cast=False)
+        errors.append(str(refused.value))
+    assert any(f"heat-engine on {lacking} lacks" in error for error in errors)
+    assert cloud.stack.status()[:2] == ("CREATE", "COMPLETE")
+
+
+@pytest.mark.skipif(harness.HEAT != 27, reason="it refuses the delete")
+def test_a_delete_that_stalls_is_logged_and_can_be_repeated(heat, tmp_path):
+    cloud = Cloud(heat.client, tmp_path, **FIRST).create(ON).complete()
+    heat.use(UNINSTALLED)
+    cloud.stack.rpc("delete_stack", cast=False)
+    assert eventually(partial(_has_logged_the_guard, heat), seconds=60)
+    heat.use({}, {})
+    cloud.delete()
+    assert orphans(cloud) == []
 
 
 def test_the_way_back_where_the_plugin_cannot_run(heat, tmp_path, stock_values):

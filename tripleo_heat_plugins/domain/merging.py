@@ -1,6 +1,6 @@
 """The deep merge that TripleO's templates get from yaql's ``mergeWith``."""
 
-from typing import Any, Dict, Hashable, Iterable, List, Mapping
+from typing import Any, Callable, Dict, Hashable, Iterable, List, Mapping
 
 from tripleo_heat_plugins import errors
 
@@ -36,7 +36,13 @@ def distinct(items: Iterable[Any]) -> List[Any]:
     return list(first.values())
 
 
-def deep_merge(earlier: Any, later: Any, path: str) -> Any:
+def deep_merge(
+    earlier: Any,
+    later: Any,
+    path: str,
+    new_map: Callable[[Any], Dict[Any, Any]] = dict,
+    unique: Callable[[List[Any]], List[Any]] = distinct,
+) -> Any:
     """Merge maps by key and join lists without duplicates; else the later wins.
 
     ``path`` names the two values in an error.
@@ -44,14 +50,14 @@ def deep_merge(earlier: Any, later: Any, path: str) -> Any:
     if isinstance(later, Mapping):
         if not isinstance(earlier, Mapping):
             raise MergeConflict(path, earlier, later)
-        merged = dict(earlier)
+        merged = new_map(earlier)
         for key, value in later.items():
             if key in merged:
-                value = deep_merge(merged[key], value, f"{path}.{key}")
+                value = deep_merge(merged[key], value, f"{path}.{key}", new_map, unique)
             merged[key] = value
         return merged
     if isinstance(later, list):
         if not isinstance(earlier, list):
             raise MergeConflict(path, earlier, later)
-        return distinct(earlier + later)
+        return unique(earlier + later)
     return later

@@ -1,6 +1,6 @@
 """Every change that the drop-in makes to Heat's own code.
 
-Each patch hands over to the original unless the stack at hand has opted in.
+No patch changes what a stack gives unless that stack has opted in.
 """
 
 import copy
@@ -29,7 +29,6 @@ from heat.engine.hot import template as hot_template
 from heat.engine.resources.openstack.heat import resource_group, value
 from oslo_db.sqlalchemy import engines
 
-from tripleo_heat_plugins import config
 from tripleo_heat_plugins.dropin import (
     guard,
     node_ids,
@@ -164,17 +163,6 @@ def _start_resources(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any
         return original(self, *args, **kwargs)
 
 
-def _converge(
-    original: Any, self: Any, template: Any, action: str = "UPDATE", **kwargs: Any
-) -> Any:
-    if self.owner_id is None and peers.may_inline(self, template):
-        hosts = ", ".join(peers.hosts_without_drop_in(self.context))
-        if hosts:
-            reason = f"heat-engine on {hosts} needs tripleo-heat-plugins for this stack"
-            return self.state_set(action, self.FAILED, reason)
-    return original(self, template, action, **kwargs)
-
-
 def _opted_in(call: Any) -> bool:
     env = getattr(call.stack, "env", None)
     return isinstance(env, environment.Environment) and marker.is_on(env)
@@ -198,7 +186,7 @@ _PATCHES = (
     (stk_defn.StackDefinition, "resource_definition", _resource_definition),
     (resource.Resource, "referenced_attrs", _referenced_attrs),
     (stack.Stack, "_converge_create_or_update", _start_resources),
-    (stack.Stack, "converge_stack", _converge),
+    (stack.Stack, "converge_stack", peers.converge),
     (service.EngineListener, "listening", lambda *_, **__: peers.ANSWER),
     (crypt, "encrypt", guard.encrypt),
     (stack.Stack, "validate", _in_scope),
@@ -219,16 +207,6 @@ def _wrap(owner: Any, name: str, patch: Callable[..., Any]) -> None:
         return patch(original, *args, **kwargs)
 
     setattr(owner, name, patched)
-
-
-def inactive_reason() -> Optional[str]:
-    """Say why the drop-in cannot be active on this engine, if it cannot."""
-    if not config.options().drop_in:
-        return f"[{config.GROUP}] drop_in is false"
-    unexpected = internals.unexpected()
-    if unexpected:
-        return "this Heat differs from the supported ones in " + ", ".join(unexpected)
-    return None
 
 
 def apply() -> None:

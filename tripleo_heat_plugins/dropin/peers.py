@@ -1,17 +1,16 @@
-"""Find the engines that lack the drop-in, before any work is sent to them.
+"""Start no action while an engine that could not take part in it is up.
 
-Such an engine drops a message about an inlined resource, and the stack would
-stay in progress for ever.
+An engine without the drop-in drops a message about an inlined resource, and the
+stack would stay in progress for ever.
 """
 
-import contextlib
 from concurrent import futures
-from typing import Any, Iterator, List
+from typing import Any, List
 
 from heat.common import exception, service_utils
-from heat.engine import template
-from heat.objects import service
+from heat.objects import resource, service, snapshot
 
+from tripleo_heat_plugins.dropin import record
 from tripleo_heat_plugins.inline import marker
 from tripleo_heat_plugins.inline.cache import Cache
 
@@ -22,20 +21,7 @@ ANSWER = "tripleo-heat-plugins"
 _answers: Cache[Any] = Cache(1024)
 
 
-def _environments(stack: Any, incoming: Any) -> Iterator[Any]:
-    yield incoming.env
-    yield stack.env
-    if stack.prev_raw_template_id is not None:  # The last update did not complete.
-        with contextlib.suppress(exception.NotFound):
-            yield template.Template.load(stack.context, stack.prev_raw_template_id).env
-
-
-def may_inline(stack: Any, incoming: Any) -> bool:
-    """Say whether a stack may have inlined resources on its way to a template."""
-    return any(map(marker.is_on, _environments(stack, incoming)))
-
-
-def hosts_without_drop_in(context: Any) -> List[str]:
+def _hosts_without_drop_in(context: Any) -> List[str]:
     engines = [
         row
         for row in service.Service.get_all(context)
@@ -53,3 +39,40 @@ def hosts_without_drop_in(context: Any) -> List[str]:
     with futures.ThreadPoolExecutor(len(engines)) as pool:
         answers = list(pool.map(answer, engines))
     return sorted({row.host for row, said in zip(engines, answers) if said is True})
+
+
+def _has_records(stack: Any) -> bool:
+    rows = resource.Resource.get_all_by_root_stack(stack.context, stack.id, None)
+    return any(data.key == record.KEY for row in rows.values() for data in row.data)
+
+
+def _hosts_in_the_way(stack: Any, incoming: Any) -> List[str]:
+    if marker.is_on(incoming.env) or marker.is_on(stack.env):
+        return _hosts_without_drop_in(stack.context)
+    # An update that was to switch off may have stopped halfway.
+    if stack.action == stack.CREATE or stack.status == stack.COMPLETE:
+        return []
+    hosts = _hosts_without_drop_in(stack.context)
+    return hosts if hosts and _has_records(stack) else []
+
+
+def converge(
+    original: Any, stack: Any, template: Any, action: str = "UPDATE", **kwargs: Any
+) -> Any:
+    """Stand before ``Stack.converge_stack``, and leave a refused stack as it is."""
+    # By the time of a rollback, Heat has forgotten what to roll back to.
+    is_request = stack.owner_id is None and action != stack.ROLLBACK
+    hosts = _hosts_in_the_way(stack, template) if is_request else []
+    if not hosts:
+        return original(stack, template, action, **kwargs)
+    refusal = exception.NotSupported(
+        feature=f"Working on this stack while heat-engine on {', '.join(hosts)} "
+        "lacks tripleo-heat-plugins"
+    )
+    # Heat has already made these rows, and would leave them in progress.
+    if action in (stack.CREATE, stack.ADOPT):
+        stack.state_set(action, stack.FAILED, str(refusal))
+    elif action == stack.SNAPSHOT:
+        failed = {"status": stack.FAILED, "status_reason": str(refusal)}
+        snapshot.Snapshot.update(stack.context, kwargs["new_traversal_id"], failed)
+    raise refusal

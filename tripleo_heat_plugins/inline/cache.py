@@ -1,8 +1,10 @@
 """A bounded cache that threads and green threads can share."""
 
-import collections
+import operator
 import threading
-from typing import Callable, Generic, Hashable, Tuple, TypeVar
+from typing import Any, Callable, Generic, Hashable, TypeVar
+
+import cachetools
 
 V = TypeVar("V")
 
@@ -11,22 +13,15 @@ class Cache(Generic[V]):
     """Drops the least recently used entries once their weights pass a limit."""
 
     def __init__(self, limit: int) -> None:
-        self._room = limit
-        self._entries: "collections.OrderedDict[Hashable, Tuple[V, int]]" = (
-            collections.OrderedDict()
-        )
+        self._entries: Any = cachetools.LRUCache(limit, operator.itemgetter(1))
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, make: Callable[[], V], weight: int = 1) -> V:
         with self._lock:
             if key in self._entries:
-                self._entries.move_to_end(key)
                 return self._entries[key][0]
         value = make()
-        with self._lock:
-            if key not in self._entries:
+        if weight <= self._entries.maxsize:
+            with self._lock:
                 self._entries[key] = (value, weight)
-                self._room -= weight
-            while self._room < 0:
-                self._room += self._entries.popitem(last=False)[1][1]
         return value

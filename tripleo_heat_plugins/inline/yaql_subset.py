@@ -96,14 +96,7 @@ class _Compiler:
         return merging.distinct(map(_frozen, self.sequence(items)))
 
     def merge(self, lower: Any, upper: Any) -> _Merged:
-        merged = _Merged(_mapping(lower))
-        for key, value in _mapping(upper).items():
-            if key in merged and isinstance(value, dict):
-                value = self.merge(merged[key], value)
-            elif key in merged and isinstance(value, list):
-                value = self.distinct(self.sequence(merged[key]) + value)
-            merged[key] = value
-        return merged
+        return merging.deep_merge(lower, _mapping(upper), "", _Merged, self.distinct)
 
     def compile(self, node: Any) -> Code:
         code = self._compile(node)

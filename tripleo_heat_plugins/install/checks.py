@@ -9,6 +9,7 @@ from oslo_config import cfg
 from oslo_upgradecheck import upgradecheck
 from oslo_upgradecheck.upgradecheck import Code, Result
 
+from tripleo_heat_plugins import discovery
 from tripleo_heat_plugins.install import entry_points
 
 SUPPORTED_HEAT = range(12, 28)
@@ -41,12 +42,7 @@ def _types(checks: Any) -> Result:
 def _drop_in(checks: Any) -> Result:
     reason: Optional[str] = "Heat does not load the plugin"
     if _missing_types() != list(entry_points.own_types()):
-        try:
-            from tripleo_heat_plugins.dropin import patches
-
-            reason = patches.inactive_reason()
-        except (ImportError, AttributeError) as error:
-            reason = str(error)
+        reason = discovery.inactive_reason()
     if reason:
         return Result(Code.WARNING, f"Not active: {reason}")
     return Result(Code.SUCCESS, "Active for stacks that use native.yaml.")
