@@ -110,7 +110,6 @@ def test_a_failed_check_loses_no_output(heat, tmp_path):
     heat.use(UNINSTALLED)
     cloud.stack.rpc("stack_check")
     assert eventually(partial(_has_logged_the_guard, heat), seconds=60)
-    print(cloud.stack.status())
     assert cloud.stack.status()[:2] != ("CHECK", "COMPLETE")
     heat.use({}, {})
     assert cloud.footprint() == before
