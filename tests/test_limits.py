@@ -1,6 +1,9 @@
 """Work past a limit is refused, by an engine that has little memory to spend."""
 
+import functools
+import http.server
 import resource
+import threading
 
 import pytest
 
@@ -145,6 +148,36 @@ def test_a_template_cannot_read_the_engines_files(native, tmp_path, resources, o
     except Refused as refusal:
         answer = str(refusal)
     assert "Invalid URL scheme file" in answer or "No content found" in answer
+
+
+def test_only_what_stock_fetches_is_fetched(stock, native, tmp_path):
+    fetched = []
+
+    class Handler(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *args):
+            fetched.append(self.path)
+
+    harness.write(tmp_path, {"used.yaml": hot(), "unused.yaml": hot()})
+    handler = functools.partial(Handler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        site = f"http://127.0.0.1:{server.server_port}"
+        inner = {
+            "used": {"type": f"{site}/used.yaml"},
+            "unused": {"type": f"{site}/unused.yaml", "condition": False},
+        }
+        seen = []
+        for engine, more in ((stock, []), (native, [paths.NATIVE])):
+            request = gather(None, more)
+            request["files"]["1.yaml"] = harness.exact(hot(resources=inner))
+            request["template"] = hot(resources={"it": {"type": "1.yaml"}})
+            stack = engine.create(harness.unique_name(), request)
+            # A template that may change between two reads keeps its parent real.
+            assert "nested_stack_id" in stack.resources()[0]
+            seen.append(set(fetched))
+            fetched.clear()
+        server.shutdown()
+    assert seen[1] == seen[0] == {"/used.yaml"}
 
 
 def test_the_engine_answers_while_it_evaluates(native, tmp_path):

@@ -79,6 +79,10 @@ STAYS = {
     "is a real OS::Heat::DeployedServer": child({"get_resource": "s"}, s=SERVER),
     "reads OS::stack_id": child({"get_param": "OS::stack_id"}),
     "reads OS::stack_name": child(1, v=value({"get_param": "OS::stack_name"})),
+    "template reads OS::stack_id": {
+        **child({"get_attr": ["v", "value"]}, v=value({"if": ["unsaved", 1, 2]})),
+        "conditions": {"unsaved": {"equals": [{"get_param": "OS::stack_id"}, "None"]}},
+    },
     "the id of n is used": child({"get_resource": "n"}, n=NONE),
     "the id of v is used": child({"get_resource": "v"}, v=value(1)),
     "calls resource_facade": child({"resource_facade": "metadata"}),
@@ -87,6 +91,12 @@ STAYS = {
     ),
     "clients look up TripleODeployment": child(1, TripleODeployment=value(1)),
     "may vary": child({"yaql": {"expression": "random() < 2", "data": 1}}),
+    "result that may vary": {
+        **child({"if": ["lucky", 1, 2]}),
+        "conditions": {
+            "lucky": {"yaql": {"expression": "call(random, [], {}) < 2", "data": 1}}
+        },
+    },
     "comes from another resource": child(
         {"get_attr": ["b", "value", {"get_attr": ["a", "value"]}]},
         a=value("k"),
@@ -272,14 +282,25 @@ def test_nodes_stay_real_when_their_agent_settings_are_read(stock, native, tmp_p
     assert with_stacks(stack) == {"it", "g", "0", "1"}
 
 
-def test_nodes_stay_real_when_a_deployment_could_reach_them(stock, native, tmp_path):
-    properties = {
-        "server": {"get_attr": ["g", "resource.0.out"]},
-        "signal_transport": "NO_SIGNAL",
-    }
-    deployment = {"type": "OS::Heat::SoftwareDeployment", "properties": properties}
-    stack = both(stock, native, nodes_site(tmp_path, d=deployment))
-    assert with_stacks(stack) == {"it", "g", "0", "1"}
+NODE_ID = {"get_attr": ["g", "resource.0.out"]}
+
+
+@pytest.mark.parametrize("server", [NODE_ID, {"get_resource": "pick"}])
+def test_nodes_stay_real_when_a_deployment_could_reach_them(
+    stock, native, tmp_path, server
+):
+    properties = {"server": server, "signal_transport": "NO_SIGNAL"}
+    passes_on = hot(
+        parameters={"id": {"type": "string"}},
+        outputs={"OS::stack_id": {"value": {"get_param": "id"}}},
+    )
+    harness.write(tmp_path, {"pick.yaml": passes_on})
+    files = nodes_site(
+        tmp_path,
+        pick={"type": "pick.yaml", "properties": {"id": NODE_ID}},
+        d={"type": "OS::Heat::SoftwareDeployment", "properties": properties},
+    )
+    assert with_stacks(both(stock, native, files)) == {"it", "g", "0", "1"}
 
 
 def test_explain_says_that_a_swift_node_stays(tmp_path):

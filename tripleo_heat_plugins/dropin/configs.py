@@ -39,14 +39,15 @@ def check_changed(owner: Any, nested: Any, config: Any) -> None:
             raise NeedsStack(f"the existing {config.name} is unchanged")
 
 
-def provide(owner: Any, config: Any) -> str:
-    """Return the id of a config with this content.
+def find(owner: Any, config: Any) -> Optional[str]:
+    """Return an owned config with this content; a rollback finds the old one."""
+    stored = record.load(owner)
+    owned = [stored.config, *stored.old_configs]
+    return next((i for i in owned if _has_content(owner, i, config)), None)
 
-    A new one counts as old until ``keep``, so no failure can orphan it.
-    """
-    current = record.load(owner).config
-    if current is not None and _has_content(owner, current, config):
-        return current
+
+def create(owner: Any, config: Any) -> str:
+    """The new config counts as old until ``keep``, so no failure can orphan it."""
     _recover_pending(owner)
     # Shaped like stock's name, and unique, so that it can be found after a crash.
     name = config.reduce_physical_resource_name(

@@ -54,7 +54,7 @@ class Planner:
 
     def check_history(self, may_hold_config: bool = False) -> None:
         if self._has_history:
-            history.check_stored(self._nested(), may_hold_config)
+            history.check_stored(self._resource, self._nested(), may_hold_config)
 
     def _node_id(self, path: str) -> str:
         if self._known_nodes is None:
@@ -64,8 +64,9 @@ class Planner:
         return self._nodes[path]
 
     def _config_id(self, config: Any) -> str:
-        if self._has_history:
-            self.check_history(may_hold_config=True)
+        self.check_history(may_hold_config=True)
+        owned = configs.find(self._resource, config)
+        if owned is None and self._has_history:
             configs.check_changed(self._resource, self._nested(), config)
-        self._config = configs.provide(self._resource, config)
+        self._config = owned or configs.create(self._resource, config)
         return self._config

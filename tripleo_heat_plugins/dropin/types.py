@@ -63,21 +63,13 @@ class ResourceGroup(DropIn, resource_group.ResourceGroup):
 
     def _nested_output_defns(self, *args: Any) -> Iterator[Any]:
         definitions = super()._nested_output_defns(*args)
-        if not self.opted_in or self._are_ids_read():
+        if not self.opted_in or references.needs_member_ids(self.referenced_attrs()):
             return definitions
         return (
             output.OutputDefinition(d.name, d.render_hot()["value"], references.UNREAD)
             if d.name == self.REFS_MAP
             else d
             for d in definitions
-        )
-
-    def _are_ids_read(self) -> bool:
-        names = map(references.name_of, self.referenced_attrs())
-        return any(
-            name == self.REFS_MAP
-            or (name.startswith("resource.") and name.count(".") == 1)
-            for name in names
         )
 
     def update_with_template(

@@ -8,7 +8,7 @@ import time
 from typing import Any, Callable, Optional, Set, Tuple
 
 from heat.common import policy
-from heat.engine import node_data, parameters, stk_defn
+from heat.engine import node_data, stk_defn
 
 from tripleo_heat_plugins.domain import endpoint_template
 from tripleo_heat_plugins.inline import (
@@ -24,15 +24,6 @@ from tripleo_heat_plugins.inline.refusals import NeedsStack
 from tripleo_heat_plugins.inline.walk import Walk, check_size
 
 Path = Tuple[str, ...]
-
-_STACK_IDENTITY = ("OS::stack_id", "OS::stack_name", "AWS::StackId", "AWS::StackName")
-
-
-class _Unknowable(parameters.StringParam):
-    """A pseudo parameter that only a real stack has a value for."""
-
-    def value(self) -> str:
-        raise NeedsStack(f"the template reads {self.name}")
 
 
 class _NodeData(node_data.NodeData):
@@ -159,10 +150,6 @@ class Evaluation:
         if rules.is_group(parent):
             check_size(parent.get_size())
         stack = child_stack(parent, self.walk)
-        for name in _STACK_IDENTITY:
-            if name in stack.parameters:
-                schema = stack.parameters.params[name].schema
-                stack.parameters.params[name] = _Unknowable(name, schema)
         rules.check_stack(stack)
         for resource in stack.resources.values():
             self._check_member(resource)

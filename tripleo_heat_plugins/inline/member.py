@@ -6,7 +6,13 @@ from typing import Any, Dict, Iterator, NamedTuple, Optional
 from heat.common import exception
 from heat.engine.resources import stack_resource, template_resource
 
-from tripleo_heat_plugins.inline import endpoint_maps, internals, marker, references
+from tripleo_heat_plugins.inline import (
+    endpoint_maps,
+    identity,
+    internals,
+    marker,
+    references,
+)
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 from tripleo_heat_plugins.inline.walk import Walk, check_size, least_size
 
@@ -135,6 +141,8 @@ class Inlinable(stack_resource.StackResource):
             child_template = endpoint_maps.without_entries(child_template)
         stack = super()._parse_nested_stack(stack_name, child_template, *args, **kwargs)
         if self._walk is not None:
+            if self._evaluating:
+                identity.hide(stack)
             setattr(stack, _WALK, self._walk)
             self._walk.enter(stack)
         return stack

@@ -3,8 +3,10 @@
 from typing import Any, Dict, Iterator, Optional, Tuple
 
 from heat.engine.resources.openstack.heat import software_deployment
+from heat.engine.resources.template_resource import STACK_ID_OUTPUT
 from oslo_config import cfg
 
+from tripleo_heat_plugins.domain.lookup import at
 from tripleo_heat_plugins.inline import internals, references, templates
 from tripleo_heat_plugins.inline.refusals import NeedsStack
 
@@ -54,12 +56,19 @@ def _is_real_deployment(env: Any, url: str, resource_type: Any) -> bool:
     return issubclass(plugin, software_deployment.SoftwareDeployment)
 
 
-def _aims_elsewhere(properties: Any) -> bool:
-    if not isinstance(properties, dict):
-        return False
-    server = properties.get("server", properties.get("servers"))
-    is_beside_it = isinstance(server, dict) and list(server) == ["get_resource"]
-    return server is not None and not is_beside_it
+def _is_own_id(env: Any, files: Any, resources: Dict[str, Any], snippet: Any) -> bool:
+    """Say whether this is the id of one of ``resources``, not one passed through."""
+    for _ in range(cfg.CONF.max_nested_stack_depth + 1):
+        name = at(snippet, "get_resource")
+        if not isinstance(name, str):
+            break
+        entry = templates.lookup(env, at(resources, name, "type"))
+        text = files.get(templates.url_of(entry))
+        resources = templates.resources_in(text)
+        snippet = at(templates.section_in(text, "outputs"), STACK_ID_OUTPUT, "value")
+        if snippet is None:
+            return True
+    return False
 
 
 def check_deployments(stack: Any) -> None:
@@ -69,13 +78,17 @@ def check_deployments(stack: Any) -> None:
     config-download aims each one at a placeholder beside it instead.
     """
     sources = {url: templates.resources_in(text) for url, text in stack.t.files.items()}
-    while stack is not None:
-        sources[f"stack {stack.name}"] = stack.t.t.get("resources") or {}
-        env, stack = stack.env, internals.parent_stack(stack)
+    above = stack
+    while above is not None:
+        sources[f"stack {above.name}"] = above.t.t.get("resources") or {}
+        env, above = above.env, internals.parent_stack(above)
     for url, resources in sources.items():
         for name, body in resources.items():
             for resource_type, properties in _members(body):
-                if _aims_elsewhere(properties) and _is_real_deployment(
-                    env, url, resource_type
+                server = at(properties, "server") or at(properties, "servers")
+                if (
+                    server is not None
+                    and _is_real_deployment(env, url, resource_type)
+                    and not _is_own_id(env, stack.t.files, resources, server)
                 ):
                     raise NeedsStack(f"deployment {name} in {url} may poll the nodes")

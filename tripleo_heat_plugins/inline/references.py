@@ -6,13 +6,13 @@ Heat works this out again, from the whole template, for every resource.
 import collections
 import collections.abc
 import itertools
-from typing import Any, Dict, Iterable, Iterator, List, Optional, Set
+from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Set
 
 from heat.engine import function, template
 from heat.engine.cfn import functions as cfn_functions
 from heat.engine.hot import functions as hot_functions
 
-from tripleo_heat_plugins.inline import internals, yaql_calls
+from tripleo_heat_plugins.inline import identity, internals
 from tripleo_heat_plugins.inline.cache import Cache
 
 # The description of an output that a group adds although nothing reads it.
@@ -20,6 +20,7 @@ UNREAD = "Not read by the parent stack."
 
 _READS = (hot_functions.GetAttThenSelect, hot_functions.GetResource)
 _ASKS_OUTSIDE = (hot_functions.ResourceFacade, cfn_functions.GetAZs)
+_PARAMETERS = (hot_functions.GetParam, cfn_functions.ParamRef)
 _PLAIN = (str, int, float, bool, type(None))
 
 
@@ -44,14 +45,9 @@ def _is_foreign(call: Any) -> bool:
     return not type(call).__module__.startswith("heat.")
 
 
-def _is_pure(yaql_call: Any) -> bool:
-    expression = internals.yaql_arguments(yaql_call)[0]
-    if any(isinstance(call, _READS) for call in _functions(expression)):
-        return False
-    try:
-        return not yaql_calls.is_impure(function.resolve(expression))
-    except Exception:
-        return False
+def _reads_identity(call: Any) -> bool:
+    name = call.args[0] if isinstance(call.args, list) and call.args else call.args
+    return isinstance(name, str) and name in identity.NAMES
 
 
 class Reads:
@@ -64,14 +60,15 @@ class Reads:
         self.computed = False
         self.path_steps: List[Reads] = []
         self.outside: Set[str] = set()
+        # True if it reads its own stack's id or name.
+        self.identity = False
         for call in _functions(snippet):
             if isinstance(call, _READS):
                 self._add(call)
             elif isinstance(call, _ASKS_OUTSIDE):
                 self.outside.add(call.fn_name)
-            elif isinstance(call, hot_functions.Yaql):
-                if not _is_pure(call):
-                    self.outside.add("yaql with a result that may vary")
+            elif isinstance(call, _PARAMETERS):
+                self.identity |= _reads_identity(call)
             elif _is_foreign(call):
                 self.computed = True
 
@@ -98,6 +95,7 @@ def _merged(readers: Iterable[Reads]) -> Reads:
             total.attributes[name] |= attributes
         total.ids |= reads.ids
         total.outside |= reads.outside
+        total.identity |= reads.identity
         total.computed |= reads.computed
     return total
 
@@ -129,6 +127,12 @@ class References:
         ).attributes
         self._computed_resources = [n for n, r in resources.items() if r.computed]
         self._computed_outputs = [n for n, r in self._outputs.items() if r.computed]
+
+    def ids(self, but_for_output: Optional[str] = None) -> Set[str]:
+        """Return the names of the resources whose ids are read."""
+        return self.by_resources.ids.union(
+            *(r.ids for name, r in self._outputs.items() if name != but_for_output)
+        )
 
     def needed_by(self, reader: str, source: str) -> Optional[Set[Any]]:
         """Return the attributes of ``source`` that working on ``reader`` may touch.
@@ -168,6 +172,12 @@ _stored: Cache[References] = Cache(64)
 _ATTRIBUTE = "tripleo_heat_plugins_references"
 
 
+def _remembered(stack: Any, template_id: int, load: Callable[[], Any]) -> References:
+    # A database may give a deleted template's id to the next one.
+    key = (stack.id, template_id, stack.current_traversal, stack.updated_time)
+    return _stored.get(key, lambda: References(load()))
+
+
 def of(stack: Any) -> References:
     """Return the references of a stack's present definition."""
     definition = stack.defn
@@ -179,10 +189,17 @@ def of(stack: Any) -> References:
         if stack.id is None or definition.t.id is None:
             references = References(definition)
         else:
-            key = (stack.id, definition.t.id)
-            references = _stored.get(key, lambda: References(definition))
+            references = _remembered(stack, definition.t.id, lambda: definition)
         setattr(definition, _ATTRIBUTE, references)
     return references
+
+
+def _of_template(stack: Any, template_id: int) -> References:
+    def load() -> Any:
+        other = template.Template.load(stack.context, template_id)
+        return stack.defn.clone_with_new_template(other, stack.identifier())
+
+    return _remembered(stack, template_id, load)
 
 
 def incoming(stack: Any) -> Optional[References]:
@@ -195,12 +212,23 @@ def incoming(stack: Any) -> Optional[References]:
         return None
     if stack.status != stack.IN_PROGRESS:
         return None
+    return _of_template(stack, template_id)
 
-    def load() -> References:
-        new = template.Template.load(stack.context, template_id)
-        return References(stack.defn.clone_with_new_template(new, stack.identifier()))
 
-    return _stored.get((stack.id, template_id), load)
+def before_update(resource: Any) -> References:
+    """Return the references of the template that a resource's row came from."""
+    template_id = resource.old_template_id or resource.current_template_id
+    if not resource.stack.convergence or template_id is None:
+        return of(resource.stack)
+    return _of_template(resource.stack, template_id)
+
+
+def needs_member_ids(attributes: Iterable[Any]) -> bool:
+    """Say whether any of a group's attributes comes from its refs_map output."""
+    return any(
+        name == "refs_map" or (name.startswith("resource.") and name.count(".") == 1)
+        for name in map(name_of, attributes)
+    )
 
 
 def name_of(attribute: Any) -> str:

@@ -32,17 +32,21 @@ def parse(text: str, url: str) -> Dict[str, Any]:
     return template
 
 
-def resources_in(text: Any) -> Dict[str, Dict[str, Any]]:
-    """Return a HOT file's well-formed resources. Heat reports on the others."""
+def section_in(text: Any, section: str) -> Dict[str, Dict[str, Any]]:
+    """Return a HOT file's well-formed entries. Heat reports on the others."""
     if not isinstance(text, str) or "heat_template_version" not in text:
         return {}
     try:
-        resources = shared(text).get("resources")
+        entries = shared(text).get(section)
     except (ValueError, exception.RequestLimitExceeded):
         return {}
-    if not isinstance(resources, dict):
+    if not isinstance(entries, dict):
         return {}
-    return {name: body for name, body in resources.items() if isinstance(body, dict)}
+    return {name: body for name, body in entries.items() if isinstance(body, dict)}
+
+
+def resources_in(text: Any) -> Dict[str, Dict[str, Any]]:
+    return section_in(text, "resources")
 
 
 def lookup(env: Any, resource_type: Any, ignore: Any = None) -> Any:

@@ -13,19 +13,17 @@ from typing import Any, Callable, Dict
 
 from heat.engine import function
 
-from tripleo_heat_plugins.inline import internals, yaql_subset
+from tripleo_heat_plugins.inline import identity, internals, yaql_subset
 from tripleo_heat_plugins.inline.cache import Cache
+from tripleo_heat_plugins.inline.refusals import NeedsStack
 
 # Both in characters of expression text.
 _statements: Cache[Any] = Cache(1024 * 1024)
 _compiled: Cache[Any] = Cache(1024 * 1024)
 # yaql's one lexer cannot serve two threads, and we must not cache a garbled parse.
 _parser_lock = threading.Lock()
-_IMPURE = re.compile(r"\b(now|random|localtz)\s*\(")
-
-
-def is_impure(expression: Any) -> bool:
-    return isinstance(expression, str) and bool(_IMPURE.search(expression))
+# call() takes a function's name as data, so it could be any of the others.
+_IMPURE = re.compile(r"\b(now|random|localtz|call)\s*\(")
 
 
 class _Results:
@@ -56,7 +54,9 @@ def result(call: Any) -> Any:
     if code is not None:
         with contextlib.suppress(Exception):
             return code(data)
-    if is_impure(expression):
+    if _IMPURE.search(expression):
+        if identity.is_hidden(call.stack):
+            raise NeedsStack("the template calls yaql with a result that may vary")
         return internals.run_yaql(call, parsed, data)
     try:
         # Unlike JSON, marshal tells 1 from "1" in a key, and a tuple from a list.
