@@ -1,8 +1,8 @@
 # A heat-engine image with the plugin, for TripleO's ephemeral Heat:
 #
-#   tripleo-heat-plugins plugin-dir build/plugins
+#   tripleo-heat-plugins plugin-dir ~/heat-plugins
 #   podman build --file Containerfile --build-arg BASE_IMAGE=IMAGE \
-#       --tag localhost/heat-engine-native build/plugins
+#       --tag localhost/heat-engine-native ~/heat-plugins
 #
 # The build needs neither pip nor a network, and changes none of Heat's packages.
 ARG BASE_IMAGE

@@ -167,6 +167,19 @@ def test_a_password_stays_out_of_heats_error(run, tmp_path):
     assert "******" in err and PASSWORD not in err
 
 
+def test_an_output_that_fails_on_both_sides_is_named(run, tmp_path, monkeypatch):
+    # The engines must not take their options from the user's shell.
+    database = tmp_path / "real.db"
+    monkeypatch.setenv("OS_DATABASE__CONNECTION", f"sqlite:///{database}")
+    broken = {"yaql": {"expression": "1 / $.data", "data": 0}}
+    outputs = {"fine": {"value": 1}, "broken": {"value": broken}}
+    harness.write(tmp_path, {"top.yaml": hot(outputs=outputs)})
+    status, out, err = run("compare", "top.yaml")
+    assert status == 0, out + err
+    assert "could not resolve these outputs: broken\n" in out
+    assert not database.exists()
+
+
 def test_a_type_that_needs_a_cloud_is_named(run, tmp_path):
     template = hot(resources={"net": {"type": "OS::Neutron::Net"}})
     harness.write(tmp_path, {"top.yaml": template})

@@ -290,6 +290,17 @@ def test_show_formats_and_faults(tmp_path):
         "show", "-e", registry, *partial
     )
 
+    late = {
+        "parameter_merge_strategies": {"EndpointMap": "merge"},
+        "parameter_defaults": {"EndpointMap": {}},
+    }
+    remote = {"resource_registry": {ALIAS: "https://site.example/map.yaml"}}
+    more = harness.write(tmp_path, {"late.yaml": late, "remote.yaml": remote})
+    assert "an earlier file set EndpointMap under overwrite" in failure(
+        "show", "-e", registry, "-e", EXAMPLE / "tls.yaml", "-e", more["late.yaml"]
+    )
+    assert "is not a local file" in failure("show", "-e", more["remote.yaml"])
+
 
 SAVED = {
     "bom and crlf": lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),

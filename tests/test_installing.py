@@ -97,6 +97,7 @@ def test_compare_runs_from_a_git_url(environment, tmp_path):
     assert_compare_runs(environment)
 
 
+@pytest.mark.engine
 def test_a_plugin_dir_works_with_the_package_not_installed(environment, tmp_path):
     directory = tmp_path / "usr" / "lib" / "heat"
     command("plugin-dir", directory, umask=0o077)
@@ -129,6 +130,7 @@ def test_a_plugin_dir_that_is_a_file_gets_one_message(tmp_path):
     assert file.read_text() == "text"
 
 
+@pytest.mark.engine
 def test_the_steps_of_the_containerfile(environment, tmp_path):
     """No image is built: a directory stands for its root, beside a Heat."""
     context, root = tmp_path / "context", tmp_path / "root"
@@ -154,12 +156,15 @@ def test_the_steps_of_the_containerfile(environment, tmp_path):
     assert "Not active" in unloaded
     variables["OS_DEFAULT__PLUGIN_DIRS"] = str(moved)
     assert run(*step, env=variables).count("Result: Success") == 4
+    version = ["sh", "-c", step[2].partition(" status ")[0] + " --version"]
+    assert run(*version, env=variables).split()[-1] == command("--version").split()[-1]
 
 
 def test_environments_prints_one_path_by_name():
     assert command("environments", "native-off") == f"{paths.NATIVE_OFF}\n"
 
 
+@pytest.mark.engine
 def test_status_warns_when_the_drop_in_is_off(tmp_path):
     conf = {"heat.conf": "[tripleo_heat_plugins]\ndrop_in = false\n"}
     [path] = harness.write(tmp_path, conf).values()

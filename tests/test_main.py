@@ -30,7 +30,7 @@ def test_the_manual_has_every_command_and_option():
     manual = (harness.ROOT / "docs" / "commands.md").read_text()
     for name, entry in main.COMMANDS.items():
         section = manual.partition(f"\n## {name}\n")[2].partition("\n## ")[0]
-        parser = entry.load()(main.Application(""), None).get_parser(name)
+        parser = entry.load()(main.Application(), None).get_parser(name)
         own = parser._positionals._group_actions + parser._optionals._group_actions
         options = [it.option_strings[0] for it in own if it.option_strings]
         assert section, name

@@ -63,6 +63,7 @@ FAULTS = [
     ("root.yaml", includes("ftp:t.yaml"), "ftp:t.yaml is not a local file"),
     ("a dir/child.yaml", includes("../root.yaml"), "include each other"),
     ("a dir/child.yaml", CHILD + endpoints.BOMB, "child.yaml: larger than the limit"),
+    ("a dir/child.yaml", CHILD + "a: secret: 1", "child.yaml: line 3: not valid YAML"),
     ("a dir/run.sh", "[" * 100000, "run.sh: nested deeper than the limit"),
     ("a dir/env.yaml", "- a", "env.yaml: must be a YAML map"),
     ("a dir/env.yaml", "a: 1\n---\nb: 2", "env.yaml: holds several YAML documents"),
@@ -79,3 +80,13 @@ def test_a_fault_names_its_file(files, name, text, message):
     with pytest.raises(InputError, match=message) as error:
         gather(files["root.yaml"], [files["a dir/env.yaml"]])
     assert "secret" not in str(error.value)
+
+
+def test_a_file_without_an_end_is_refused():
+    with pytest.raises(InputError, match="/dev/zero: larger than the limit"):
+        gather("/dev/zero")
+
+
+def test_yaml_that_only_heats_second_try_reads(files):
+    files["root.yaml"].write_text("heat_template_version: rocky\noutputs: {a:[b]}")
+    assert gather(files["root.yaml"])["template"]["outputs"] == {"a": ["b"]}

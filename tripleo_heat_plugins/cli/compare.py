@@ -42,12 +42,16 @@ def _verdicts(stock: Side, found: List[differences.Difference]) -> List[str]:
         results.OUTPUTS: len(stock.results[results.OUTPUTS]),
         results.CONFIGS: sum(map(len, stock.results[results.CONFIGS].values())),
     }
-    return [
+    lines = [
         f"{section.capitalize()}: DIFFERENT"
         if any(difference.path[0] == section for difference in found)
         else f"{section.capitalize()}: identical ({total}, generated ids aside)"
         for section, total in totals.items()
     ]
+    failed = results.failed_outputs(stock.results)
+    if failed:
+        lines.append(f"Stock Heat could not resolve these outputs: {', '.join(failed)}")
+    return lines
 
 
 class Comparing(command.Command):

@@ -42,9 +42,12 @@ def _registered_files(
     for path, environment in zip(paths, environments):
         for name, target in environment.get("resource_registry", {}).items():
             if isinstance(target, str) and "::" not in target:
-                target = path.parent / urllib.parse.unquote(
-                    urllib.parse.urlparse(target).path
-                )
+                url = urllib.parse.urlparse(target)
+                if url.scheme not in ("", "file"):
+                    raise files.FileError(
+                        f"{path}: {name} is not a local file, and nothing is downloaded"
+                    )
+                target = path.parent / urllib.parse.unquote(url.path)
             targets[name] = target
 
     def follow(name: Any) -> Optional[Path]:

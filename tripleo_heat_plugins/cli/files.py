@@ -37,13 +37,9 @@ def as_yaml(data: Any) -> str:
 
 def read(path: Path) -> bytes:
     try:
-        with path.open("rb") as stream:
-            content = stream.read(bounded_yaml.MAX_SIZE + 1)
+        return bounded_yaml.read_file(path)
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
-    if len(content) > bounded_yaml.MAX_SIZE:
-        raise bounded_yaml.too_large(str(path), bounded_yaml.MAX_SIZE)
-    return content
 
 
 def read_template(path: Path) -> Dict[str, Any]:

@@ -12,6 +12,8 @@ from typing import Any, Optional, Sequence
 
 from cliff import app, commandmanager
 
+import tripleo_heat_plugins
+
 PROGRAM = "tripleo-heat-plugins"
 INTERRUPTED = 130
 
@@ -47,28 +49,17 @@ COMMANDS = {
 }
 
 
-def _installed_version() -> str:
-    if sys.version_info >= (3, 8):
-        from importlib import metadata
-
-        return metadata.version(PROGRAM)
-    else:
-        import pkg_resources
-
-        return pkg_resources.get_distribution(PROGRAM).version
-
-
 class Application(app.App):
     NAME = PROGRAM
     LOG = logging.getLogger(__package__)
     CONSOLE_MESSAGE_FORMAT = PROGRAM + ": %(message)s"
 
-    def __init__(self, version: str) -> None:
+    def __init__(self) -> None:
         manager: Any = commandmanager.CommandManager(None)
         manager.commands.update(COMMANDS)
         super().__init__(
             description="Compute TripleO's data-only nested stacks inside heat-engine.",
-            version=version,
+            version=tripleo_heat_plugins.__version__,
             command_manager=manager,
             deferred_help=True,
         )
@@ -94,8 +85,7 @@ class Application(app.App):
 
 def main(argv: Optional[Sequence[str]] = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    version = _installed_version() if "--version" in arguments else ""
     try:
-        return Application(version).run(arguments)
+        return Application().run(arguments)
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -8,6 +8,7 @@ import sys
 from cliff import command
 
 from tripleo_heat_plugins import errors
+from tripleo_heat_plugins.embedded import host
 
 FAILURE = 2
 
@@ -48,6 +49,8 @@ class Status(command.Command):
         if not self.app.options.debug:
             # Heat logs a line for each type, and warns of each missing client.
             logging.disable(logging.WARNING)
+
+        host.choose_concurrency()
 
         from tripleo_heat_plugins.install import checks
 

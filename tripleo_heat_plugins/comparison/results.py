@@ -10,6 +10,7 @@ from tripleo_heat_plugins.embedded.request import Request
 
 OUTPUTS = "outputs"
 CONFIGS = "software configs"
+_ERROR = "output_error"
 
 # Outputs by name, and lists of software configs by name.
 Results = Dict[str, Dict[str, Any]]
@@ -30,7 +31,7 @@ def normalise(
     labelled_outputs = {}
     for name, value in sorted(outputs.items()):
         if isinstance(value, OutputError):
-            value = {"output_error": value.message}
+            value = {_ERROR: value.message}
         labelled_outputs[name] = labeller.label(value, name)
 
     by_name = collections.defaultdict(list)
@@ -38,6 +39,14 @@ def normalise(
     for config in labeller.label_unordered(configs, CONFIGS):
         by_name[config["name"] or f"unnamed {config['group']}"].append(config)
     return {OUTPUTS: labelled_outputs, CONFIGS: dict(by_name)}
+
+
+def failed_outputs(results: Results) -> List[str]:
+    return [
+        name
+        for name, value in results[OUTPUTS].items()
+        if isinstance(value, dict) and list(value) == [_ERROR]
+    ]
 
 
 def read(stack: Stack, request: Request) -> Results:

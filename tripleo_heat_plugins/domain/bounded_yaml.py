@@ -1,5 +1,6 @@
 """Read YAML as Heat does, but refuse what would exhaust memory or the stack."""
 
+from pathlib import Path
 from typing import Any, Dict, List, Optional, Tuple, Union
 
 import yaml
@@ -29,7 +30,12 @@ class _Loader(_Base):
     """Leaves dates as text."""
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+class _LenientLoader(yaml.SafeLoader):
+    """Heat's second try. TripleO's templates have ``{a:[b]}``, which needs it."""
+
+
+for _loader in (_Loader, _LenientLoader):
+    _loader.add_constructor("tag:yaml.org,2002:timestamp", _loader.construct_yaml_str)
 
 
 def too_large(source: str, max_size: int) -> TooLarge:
@@ -54,7 +60,28 @@ def _bad_yaml(source: str, error: Exception) -> BadYaml:
     return BadYaml(f"{source}: not valid YAML: a value does not fit its type")
 
 
-def check_text(text: Text, source: str, max_size: int = MAX_SIZE) -> None:
+def read_file(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        content = stream.read(MAX_SIZE + 1)
+    if len(content) > MAX_SIZE:
+        raise too_large(str(path), MAX_SIZE)
+    return content
+
+
+def check_text(text: Text, source: str, max_size: int = MAX_SIZE) -> Any:
+    """Refuse what is not YAML or is past a limit; return a loader that reads it."""
+    try:
+        _measure(text, source, max_size, _Loader)
+    except BadYaml as first:
+        try:
+            _measure(text, source, max_size, _LenientLoader)
+        except BadYaml:
+            raise first from None
+        return _LenientLoader
+    return _Loader
+
+
+def _measure(text: Text, source: str, max_size: int, loader: Any) -> None:
     """Measure the text with its aliases expanded, without building anything."""
     size = 0
     # The size and depth of each anchor. One that is still open contains itself.
@@ -64,7 +91,7 @@ def check_text(text: Text, source: str, max_size: int = MAX_SIZE) -> None:
     opened: List[Tuple[Optional[str], int]] = []
     deepest = [0]
     try:
-        for event in yaml.parse(text, Loader=_Loader):
+        for event in yaml.parse(text, Loader=loader):
             if isinstance(event, yaml.ScalarEvent):
                 anchors[event.anchor] = (NODE_SIZE + len(event.value), 0)
                 size += anchors[event.anchor][0]
@@ -112,9 +139,9 @@ def check_data(data: Any, source: str, max_size: int, size: int = 0) -> int:
 
 def load_all(text: Text, source: str, max_size: int = MAX_SIZE) -> List[Any]:
     """Return the documents that are not empty. ``source`` names the text in errors."""
-    check_text(text, source, max_size)
+    loader = check_text(text, source, max_size)
     try:
-        documents = list(yaml.load_all(text, Loader=_Loader))
+        documents = list(yaml.load_all(text, Loader=loader))
     except (yaml.YAMLError, ValueError, KeyError) as error:
         raise _bad_yaml(source, error) from None
     return [document for document in documents if document is not None]

@@ -75,8 +75,14 @@ def merged(environments: Iterable[Environment], section: str) -> Dict[str, Any]:
         for name, value in environment.get(section, {}).items():
             if value is None:
                 continue
-            strategy = stated.get(name, in_force.get(name, stated.get("default")))
-            in_force.setdefault(name, strategy)
+            strategy = in_force.setdefault(
+                name, stated.get(name, stated.get("default", "overwrite"))
+            )
+            if stated.get(name, strategy) != strategy:
+                raise BadEnvironment(
+                    f"{STRATEGIES}.{name} is {stated[name]}, but an earlier file "
+                    f"set {name} under {strategy}; Heat refuses that"
+                )
             both_maps = isinstance(value, dict) and isinstance(values.get(name), dict)
             if both_maps and strategy in ("merge", "deep_merge"):
                 value = _merge(values[name], value, strategy == "deep_merge")

@@ -158,12 +158,6 @@ class Engine:
         stack.complete()
         return stack
 
-    def software_configs(self) -> List[Dict[str, Any]]:
-        return [
-            self.rpc("show_software_config", config_id=config["id"])
-            for config in self.rpc("list_software_configs")
-        ]
-
 
 class Stack:
     def __init__(self, engine: Engine, identity: Dict[str, str]) -> None:
@@ -180,7 +174,9 @@ class Stack:
     def status(self) -> Status:
         return Status(*self.engine.ask("status", stack_id=self.id))
 
-    def wait(self, progress: Progress = None, timeout: float = 7200) -> Status:
+    def wait(
+        self, progress: Progress = None, timeout: float = host.ACTION_SECONDS
+    ) -> Status:
         """Wait for the current action to end, however it ends."""
         started = time.monotonic()
         while True:
@@ -195,7 +191,9 @@ class Stack:
             # Polling costs the engine CPU time; this keeps it within 2% of the wait.
             time.sleep(min(max(waited / 50, 0.02), 1))
 
-    def complete(self, progress: Progress = None, timeout: float = 7200) -> None:
+    def complete(
+        self, progress: Progress = None, timeout: float = host.ACTION_SECONDS
+    ) -> None:
         status = self.wait(progress, timeout)
         if status.status != "COMPLETE":
             raise StackFailed(f"{status.action} failed: {status.reason}")

@@ -2,12 +2,16 @@
 
 import importlib
 import ipaddress
+import logging
 import socket
 import sys
 import threading
 from typing import Any, Dict, Mapping
 
 Settings = Mapping[str, Mapping[str, Any]]
+
+# Stock Heat needs hours for a large overcloud.
+ACTION_SECONDS = 24 * 3600
 
 # What TripleO gives the throwaway Heat that it starts for each deploy.
 SETTINGS: Settings = {
@@ -22,6 +26,7 @@ SETTINGS: Settings = {
         "max_stacks_per_tenant": 100000,
         "max_template_size": 5242880,
         "rpc_response_timeout": 1800,
+        "stack_action_timeout": ACTION_SECONDS,
         "plugin_dirs": "",
         "environment_dir": "/dev/null",
     },
@@ -35,6 +40,7 @@ _HEAT_URL = "http://127.0.0.1:8004/v1/"
 
 def choose_concurrency() -> None:
     """Do what this Heat's own heat-engine does first: threads or eventlet."""
+    logging.getLogger("oslo_service").setLevel(logging.WARNING)
     importlib.import_module("heat.cmd.engine")
 
 
@@ -75,14 +81,18 @@ def forbid_network() -> None:
 def configure(config_file: str) -> None:
     from heat.common import messaging
     from oslo_config import cfg
-    from oslo_log import log as logging
+    from oslo_log import log
 
     importlib.import_module("heat.common.config")
-    logging.register_options(cfg.CONF)
+    log.register_options(cfg.CONF)
     cfg.CONF(
-        [], project="heat", default_config_files=[config_file], default_config_dirs=[]
+        [],
+        project="heat",
+        default_config_files=[config_file],
+        default_config_dirs=[],
+        use_env=False,  # OS_DATABASE__CONNECTION could name a real database.
     )
-    logging.setup(cfg.CONF, "heat-engine")
+    log.setup(cfg.CONF, "heat-engine")
     # oslo.log's hook would send a fatal error to the log file only.
     sys.excepthook = sys.__excepthook__
     messaging.setup()

@@ -4,6 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Optional
 
+from tripleo_heat_plugins import errors
 from tripleo_heat_plugins.embedded import engine, host
 from tripleo_heat_plugins.embedded.request import Request
 
@@ -18,12 +19,17 @@ def _set_up_heat(settings: host.Settings) -> None:
     with tempfile.TemporaryDirectory() as directory:
         config_file = Path(directory, "heat.conf")
         engine.write_config(config_file, host.SETTINGS, settings, quiet)
+        host.choose_concurrency()
         host.forbid_network()
         host.configure(str(config_file))
 
+    from tripleo_heat_plugins import discovery
     from tripleo_heat_plugins.embedded import database
 
     database.prepare()
+    reason = discovery.inactive_reason()
+    if reason:
+        raise errors.Error(f"this command needs the drop-in, but {reason}")
 
 
 def load(request: Request, settings: Optional[host.Settings] = None) -> Any:

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import urllib.parse
 import urllib.request
 from pathlib import Path
@@ -14,6 +15,10 @@ from tripleo_heat_plugins.domain import bounded_yaml, environment_file
 # The template, params, files and environment_files of Heat's RPC calls.
 Request = Dict[str, Any]
 PathLike = Union[str, Path]
+
+_TEMPLATE = re.compile(r"^heat_template_version *:", re.MULTILINE)
+# The files that Heat takes as a resource's type.
+_SUFFIXES = (".yaml", ".template")
 
 
 class InputError(errors.Error):
@@ -35,7 +40,7 @@ def _read(url: str) -> bytes:
     if not url.startswith("file:"):
         raise InputError(f"{url} is not a local file, and nothing is downloaded")
     try:
-        return Path(path_of(url)).read_bytes()
+        return bounded_yaml.read_file(Path(path_of(url)))
     except OSError as error:
         raise InputError(f"{path_of(url)}: {error.strerror}") from None
 
@@ -64,7 +69,10 @@ class _Gatherer:
                 # What heatclient sends for a binary get_file.
                 self._texts[url] = base64.encodebytes(content).decode()
             except bounded_yaml.BadYaml:
-                pass  # get_file takes any text.
+                # get_file takes any text, but Heat's error for a template
+                # would quote the line, which may hold a password.
+                if _TEMPLATE.search(self._texts[url]) and url.endswith(_SUFFIXES):
+                    raise
         return self._texts[url]
 
     def template(self, url: str) -> Dict[str, Any]:

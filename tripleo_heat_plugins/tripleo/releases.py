@@ -95,7 +95,9 @@ def fetch(version: str) -> Path:
         if digest != SHA256.get(version, digest):
             raise ReleaseError(f"{PROJECT} {version} has the wrong checksum")
         with tarfile.open(str(archive)) as tar:
-            tar.extractall(str(scratch / "source"), filter="data")
+            # Python 3.11.2, which Debian 12 has, takes no filter argument.
+            tar.extraction_filter = getattr(tarfile, "data_filter", None)
+            tar.extractall(str(scratch / "source"))
         return next((scratch / "source").iterdir())
 
     return cached(f"{PROJECT}-{version}", unpack)
