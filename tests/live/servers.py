@@ -144,6 +144,7 @@ def mariadb():
         common = [
             "--no-defaults",
             f"--datadir={home}/data",
+            f"--tmpdir={home}",
             f"--user={pwd.getpwuid(os.getuid()).pw_name}",
         ]
         install = ["--auth-root-authentication-method=normal", "--skip-test-db"]

@@ -9,7 +9,7 @@ import contextlib
 from typing import Any, Callable, Iterator, Optional
 
 from heat.engine import scheduler
-from heat.engine.resources.stack_resource import StackResource
+from heat.engine.resources import stack_resource
 from heat.objects import stack as stack_row
 from oslo_log import log as logging
 
@@ -31,12 +31,13 @@ def _wait(resource: Any, is_done: Callable[[], bool]) -> None:
 
 def put_nested(resource: Any, template: Any, parameters: Any) -> None:
     """Create or update the nested stack in one step, and wait for it."""
+    stock = stack_resource.StackResource
     if resource.resource_id is None:
         resource.create_with_template(template, parameters)
-        _wait(resource, lambda: StackResource.check_create_complete(resource))
+        _wait(resource, lambda: stock.check_create_complete(resource))
     else:
         cookie = resource.update_with_template(template, parameters)
-        _wait(resource, lambda: StackResource.check_update_complete(resource, cookie))
+        _wait(resource, lambda: stock.check_update_complete(resource, cookie))
     internals.forget_nested(resource)
 
 

@@ -73,7 +73,9 @@ def unexpected() -> List[str]:
     for name, expected in EXPECTED.items():
         module, _, path = name.partition(":")
         try:
-            target: Any = importlib.import_module(module)
+            package, _, leaf = module.rpartition(".")
+            # As "from package import leaf", which never loads a second copy.
+            target: Any = getattr(__import__(package, fromlist=[leaf]), leaf)
             for part in path.split("."):
                 target = getattr(target, part)
         except (ImportError, AttributeError):

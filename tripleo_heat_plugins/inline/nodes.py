@@ -2,8 +2,8 @@
 
 from typing import Any, Dict, Iterator, Optional, Tuple
 
+from heat.engine.resources import template_resource
 from heat.engine.resources.openstack.heat import software_deployment
-from heat.engine.resources.template_resource import STACK_ID_OUTPUT
 from oslo_config import cfg
 
 from tripleo_heat_plugins.domain.lookup import at
@@ -65,7 +65,8 @@ def _is_own_id(env: Any, files: Any, resources: Dict[str, Any], snippet: Any) ->
         entry = templates.lookup(env, at(resources, name, "type"))
         text = files.get(templates.url_of(entry))
         resources = templates.resources_in(text)
-        snippet = at(templates.section_in(text, "outputs"), STACK_ID_OUTPUT, "value")
+        outputs = templates.section_in(text, "outputs")
+        snippet = at(outputs, template_resource.STACK_ID_OUTPUT, "value")
         if snippet is None:
             return True
     return False
