@@ -32,8 +32,11 @@ BENCHMARKS = {
         Embedded(27),
         endpoint_maps.nested,
     ),
-    "6-nodes": Benchmark(
+    "life-cycle": Benchmark(
         "14.3.0, 3 controllers and 3 computes", Embedded(16), overclouds.life_cycle
+    ),
+    "6-nodes": Benchmark(
+        "14.3.0, 3 controllers and 3 computes", Embedded(16), overclouds.create
     ),
     "33-nodes": Benchmark(
         "14.3.0, 3 controllers and 30 computes",
