@@ -43,14 +43,6 @@ SMALL_SITE = {
 }
 
 
-def marked(versions, *quick):
-    """Return pytest parameters, of which all but the quick ones are slow."""
-    return [
-        pytest.param(version, marks=() if version in quick else pytest.mark.slow)
-        for version in versions
-    ]
-
-
 def load(path):
     return yaml.load(path.read_bytes(), yaml.CSafeLoader)
 

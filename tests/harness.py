@@ -5,6 +5,7 @@ import os
 import uuid
 from pathlib import Path
 
+import pytest
 import yaml
 
 from tripleo_heat_plugins.embedded.engine import Engine
@@ -52,3 +53,11 @@ def unique_name():
 def exact(value):
     """Return text that differs wherever a value or a type does: 1, 1.0, True."""
     return json.dumps(value, sort_keys=True, indent=1)
+
+
+def marked(cases, *quick):
+    """Return pytest parameters, of which all but the quick ones are slow."""
+    return [
+        pytest.param(case, marks=() if case in quick else pytest.mark.slow)
+        for case in cases
+    ]

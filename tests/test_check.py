@@ -152,7 +152,7 @@ def test_a_template_that_heat_refuses_gets_one_message(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "version", endpoints.marked(["10.6.2", "11.6.0", "14.3.0", "18.0.0"], "11.6.0")
+    "version", harness.marked(["10.6.2", "11.6.0", "14.3.0", "18.0.0"], "11.6.0")
 )
 def test_a_whole_overcloud(tmp_path, version):
     """LP 1650307 and 1651541: only a deployed service's empty host is a fault."""

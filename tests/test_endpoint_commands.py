@@ -68,7 +68,7 @@ def test_build_gives_the_shipped_template(version):
 
 
 @pytest.mark.parametrize(
-    "version", endpoints.marked(endpoints.ALL[1:], "2.2.0", "7.0.18", "9.4.1", "18.0.0")
+    "version", harness.marked(endpoints.ALL[1:], "2.2.0", "7.0.18", "9.4.1", "18.0.0")
 )
 def test_import_round_trips(tmp_path, version):
     recovered = tmp_path / "data.yaml"

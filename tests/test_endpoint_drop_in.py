@@ -28,7 +28,7 @@ def comparable(outputs):
 
 
 @pytest.mark.parametrize(
-    "version", endpoints.marked(endpoints.ALL, "0.8.14", "10.6.2", "18.0.0")
+    "version", harness.marked(endpoints.ALL, "0.8.14", "10.6.2", "18.0.0")
 )
 def test_equals_stock(stock, native, tmp_path, version):
     endpoints.needs_template_version(version)

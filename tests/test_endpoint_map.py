@@ -34,7 +34,7 @@ def both_sides(stock, native, tmp_path, template, data, cases, *environments):
 
 
 @pytest.mark.parametrize(
-    "version", endpoints.marked(endpoints.WITH_DATA, "2.2.0", "11.6.0")
+    "version", harness.marked(endpoints.WITH_DATA, "2.2.0", "11.6.0")
 )
 def test_equals_the_template_of_a_release(stock, native, tmp_path, version):
     endpoints.needs_template_version(version)
@@ -113,7 +113,7 @@ def generated_inputs(choose, keys):
     }
 
 
-@pytest.mark.parametrize("seed", endpoints.marked(range(8), 0, 1))
+@pytest.mark.parametrize("seed", harness.marked(range(8), 0, 1))
 def test_equals_the_template_on_generated_inputs(stock, native, tmp_path, seed):
     """The static template comes from TripleO's own generator."""
     choose = random.Random(seed).choice

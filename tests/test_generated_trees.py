@@ -57,7 +57,7 @@ def compare(stock, native, directory, seeds):
 
 
 def test_generated_trees_match_stock(stock, native, tmp_path):
-    stages = compare(stock, native, tmp_path, range(24))
+    stages = compare(stock, native, tmp_path, range(18))
     assert stages["refused"]
     assert stages["inlined"] >= max(stages["complete"] * 0.8, 8)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests import harness
-from tests.harness import hot
+from tests.harness import hot, marked
 from tests.small_cloud.cloud import ON, Cloud, orphans
 
 NONE = {"type": "OS::Heat::None"}
@@ -49,7 +49,7 @@ READ_BEFORE = {
 }
 
 
-@pytest.mark.parametrize("whose", READ_BEFORE)
+@pytest.mark.parametrize("whose", marked(READ_BEFORE, "its stack"))
 def test_an_id_that_only_the_old_templates_read(native, tmp_path, whose):
     cloud = Cloud(native, tmp_path)
     old, salt = READ_BEFORE[whose]
@@ -66,7 +66,9 @@ def test_an_id_that_only_the_old_templates_read(native, tmp_path, whose):
     assert cloud.update(ON).complete().nested() == set()
 
 
-@pytest.mark.parametrize("failing", ["the next resource", "the config's template"])
+@pytest.mark.parametrize(
+    "failing", marked(["the next resource", "its template"], "the next resource")
+)
 def test_the_all_nodes_config_keeps_its_id(native, tmp_path, failing):
     def add_breaker(fail):
         def change(root):

@@ -153,7 +153,6 @@ def mariadb():
             f"--bind-address={LOOPBACK}",
             f"--port={port}",
             f"--socket={home}/socket",
-            f"--tmpdir={home}",
             "--max-connections=4096",
         ]
         with Process(["mariadbd", *common, *serve], home / "mariadb.log") as process:

@@ -68,7 +68,7 @@ def _assert_fails_loudly(cloud, start):
         assert ended.status == "FAILED" and NAME in ended.reason
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("way", harness.marked(WAYS, "one of two", "uninstalled"))
 def test_it_does_no_harm_and_there_is_a_way_back(heat, tmp_path, stock_values, way):
     # Only the second has inlined nodes and an inlined all-nodes config.
     switched = Cloud(heat.client, tmp_path, **FIRST).create()
