@@ -74,7 +74,9 @@ def test_scaling_hostnames_the_blacklist_and_per_node_data(stock, native, tmp_pa
         ControllerRemovalPolicies=[{"resource_list": [0]}],
     )
     ids = server_ids(second)
-    assert set(before["Compute"]) < set(ids["Compute"])
+    # A blacklisted node shows no id.
+    assert before["Compute"] == [ids["Compute"][0], None]
+    assert len(set(ids["Compute"]) - {None}) == 3
     assert set(before["Controller"]) & set(ids["Controller"]) == {
         second["ServerIdData"]["bootstrap_server_id"]
     }
