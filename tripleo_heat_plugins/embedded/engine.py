@@ -200,7 +200,20 @@ class Stack:
 
     def start_update(self, request: Request, **args: Any) -> None:
         """``args`` are Heat's: existing, disable_rollback, timeout_mins..."""
+        self._await_clean_up()
         self.rpc("update_stack", args=args, **request)
+
+    def _await_clean_up(self) -> None:
+        """Heat silently drops an update that overlaps its clean-up after a failure."""
+        unfinished = (
+            f"SELECT id FROM stack WHERE id = '{self.id}' "
+            "AND status = 'FAILED' AND current_traversal != ''"
+        )
+        deadline = time.monotonic() + 3  # Not every failure has a clean-up.
+        while time.monotonic() < deadline:
+            if not self.engine.ask("query", statement=unfinished):
+                return
+            time.sleep(0.05)
 
     def update(self, request: Request, **args: Any) -> None:
         self.start_update(request, **args)
