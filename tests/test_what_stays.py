@@ -303,6 +303,14 @@ def test_nodes_stay_real_when_a_deployment_could_reach_them(
     assert with_stacks(both(stock, native, files)) == {"it", "g", "0", "1"}
 
 
+def test_a_deployment_on_a_made_up_server_leaves_nodes_inlined(stock, native, tmp_path):
+    """That is how config-download of 18.0.0 makes its deployments."""
+    properties = {"server": "fake_server_id", "signal_transport": "NO_SIGNAL"}
+    deployment = {"type": "OS::Heat::SoftwareDeployment", "properties": properties}
+    stack = both(stock, native, nodes_site(tmp_path, d=deployment))
+    assert with_stacks(stack) == {"it", "g"}
+
+
 def test_explain_says_that_a_swift_node_stays(tmp_path):
     server = {**SERVER, "properties": {"software_config_transport": "POLL_TEMP_URL"}}
     assert "s uses POLL_TEMP_URL" in explain(nodes_site(tmp_path, server))

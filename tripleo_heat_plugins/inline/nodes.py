@@ -5,6 +5,7 @@ from typing import Any, Dict, Iterator, Optional, Tuple
 from heat.engine.resources import template_resource
 from heat.engine.resources.openstack.heat import software_deployment
 from oslo_config import cfg
+from oslo_utils import uuidutils
 
 from tripleo_heat_plugins.domain.lookup import at
 from tripleo_heat_plugins.inline import internals, references, templates
@@ -56,6 +57,12 @@ def _is_real_deployment(env: Any, url: str, resource_type: Any) -> bool:
     return issubclass(plugin, software_deployment.SoftwareDeployment)
 
 
+def _could_be_an_id(server: Any) -> bool:
+    if isinstance(server, str):
+        return bool(uuidutils.is_uuid_like(server))
+    return server is not None
+
+
 def _is_own_id(env: Any, files: Any, resources: Dict[str, Any], snippet: Any) -> bool:
     """Say whether this is the id of one of ``resources``, not one passed through."""
     for _ in range(cfg.CONF.max_nested_stack_depth + 1):
@@ -76,7 +83,7 @@ def check_deployments(stack: Any) -> None:
     """Refuse if any template could aim a real deployment at a node's id.
 
     Such a deployment reaches its server through the server's own row. TripleO's
-    config-download aims each one at a placeholder beside it instead.
+    config-download aims each one at a placeholder or a made-up name instead.
     """
     sources = {url: templates.resources_in(text) for url, text in stack.t.files.items()}
     above = stack
@@ -88,7 +95,7 @@ def check_deployments(stack: Any) -> None:
             for resource_type, properties in _members(body):
                 server = at(properties, "server") or at(properties, "servers")
                 if (
-                    server is not None
+                    _could_be_an_id(server)
                     and _is_real_deployment(env, url, resource_type)
                     and not _is_own_id(env, stack.t.files, resources, server)
                 ):
