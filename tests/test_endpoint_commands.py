@@ -258,7 +258,10 @@ def test_show_foretells_a_whole_overcloud(native, tmp_path, version, ipv6):
     stack = native.create(
         harness.unique_name(), endpoints.gather(template, [*environments, paths.NATIVE])
     )
-    assert shown(*environments)[0] == as_shown(stack.outputs()["EndpointMap"])
+    # overcloud.yaml adds the cells' entries, as copies of others.
+    endpoint_map = stack.outputs()["EndpointMap"]
+    own = {k: v for k, v in endpoint_map.items() if "Cell" not in k}
+    assert shown(*environments)[0] == as_shown(own)
 
 
 def test_show_marks_what_no_environment_sets(tmp_path):

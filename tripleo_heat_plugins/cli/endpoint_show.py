@@ -64,7 +64,7 @@ def _site(settings: Dict[str, Any], registered: Dict[str, Path]) -> endpoint_sit
     return endpoint_site.Site(
         settings,
         files.read_template(networks) if networks else {},
-        {name for name, path in registered.items() if path.name == "noop.yaml"},
+        {name: path.name for name, path in registered.items()},
     )
 
 

@@ -1,6 +1,6 @@
 """Work out the endpoint map's inputs from a site's settings, as overcloud.yaml does."""
 
-from typing import Any, Collection, Dict, List, Mapping, NamedTuple, Optional
+from typing import Any, Dict, List, Mapping, NamedTuple, Optional
 
 from tripleo_heat_plugins.domain import endpoint_urls
 from tripleo_heat_plugins.domain.endpoint_table import (
@@ -29,8 +29,8 @@ class Site(NamedTuple):
     settings: Mapping[str, Any]
     # The template behind OS::TripleO::ServiceNetMap, or an empty map.
     network_template: Mapping[str, Any]
-    # The types that the registry maps to TripleO's noop.yaml.
-    noop_types: Collection[str]
+    # The name of the file that the registry gives each type.
+    file_names: Mapping[str, str]
 
 
 class Inferred(NamedTuple):
@@ -103,9 +103,14 @@ def infer(table: Table, site: Site) -> Inferred:
         name = _CLOUD_NAMES.get(network, f"CloudName{_camel_case(network)}")
         names[used] = or_placeholder(site.settings.get(name), f"{network}_name")
         port_type = f"OS::TripleO::Network::Ports::{_camel_case(network)}VipPort"
-        if port_type in site.noop_types:
+        port_file = site.file_names.get(port_type, "")
+        if port_file == "noop.yaml":
             network = CONTROL_PLANE
-        address = or_placeholder(_address(site, network), f"{network}_vip")
+        if "_from_pool" in port_file:
+            found = at(site.settings, "IPPool", used, 0)
+        else:
+            found = _address(site, network)
+        address = or_placeholder(found, f"{network}_vip")
         addresses[used] = address
         addresses[f"{used}_uri"] = f"[{address}]" if ":" in address else address
 
