@@ -83,8 +83,7 @@ class Stored(Inlinable):
         attributes: Set[Any] = super().referenced_attrs(*args, **kwargs)
         incoming = references.incoming(self.stack) if self.opted_in else None
         if incoming is not None:
-            for reads in (incoming.by_resources, incoming.by_outputs):
-                attributes |= reads.attributes.get(self.name, set()) - {ALL_ATTRIBUTES}
+            attributes |= incoming.read_of(self.name) - {ALL_ATTRIBUTES}
         return attributes if self._wanted is None else attributes | {self._wanted}
 
     def get_reference_id(self) -> Any:

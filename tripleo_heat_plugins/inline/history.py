@@ -32,8 +32,7 @@ def _check_stack(
         raise NeedsStack(f"the existing {owner.name} read its own id or name")
     # Stock gives every group this output, read or not.
     unread = rules.is_group(owner) and not references.needs_member_ids(
-        around.by_resources.attributes.get(owner.name, set())
-        | around.by_outputs.attributes.get(owner.name, set())
+        around.read_of(owner.name)
     )
     member_ids = inside.ids(but_for_output=owner.REFS_MAP if unread else None)
     for resource in stack.iter_resources():

@@ -134,6 +134,11 @@ class References:
             *(r.ids for name, r in self._outputs.items() if name != but_for_output)
         )
 
+    def read_of(self, name: str) -> Set[Any]:
+        """Return a resource's attributes that are read by a path known in advance."""
+        readers = self.by_resources, self.by_outputs
+        return set().union(*(reads.attributes.get(name, ()) for reads in readers))
+
     def needed_by(self, reader: str, source: str) -> Optional[Set[Any]]:
         """Return the attributes of ``source`` that working on ``reader`` may touch.
 
