@@ -4,6 +4,7 @@ Each stack is validated as stock validates it before a create. Its resources
 are then settled in dependency order, with no row, event or message.
 """
 
+import functools
 import time
 from typing import Any, Callable, Optional, Set, Tuple
 
@@ -34,6 +35,12 @@ class _NodeData(node_data.NodeData):
         if isinstance(reference, NeedsStack):
             raise reference
         return reference
+
+
+@functools.lru_cache(maxsize=None)
+def _enforcer() -> Any:
+    """Return one for the engine's life, as Heat keeps; it rereads a changed file."""
+    return policy.ResourceEnforcer()
 
 
 def _reraise_refusal(error: Exception) -> None:
@@ -135,7 +142,6 @@ class Evaluation:
         self._node_id = node_id
         self._config_id = config_id
         self._tolerant = tolerant
-        self._enforcer = policy.ResourceEnforcer()
         self._allowed_types: Set[str] = set()
 
     def outputs(self, resource: Inlinable) -> Outputs:
@@ -176,7 +182,7 @@ class Evaluation:
         ):
             raise NeedsStack(f"{resource.name} is a real {rules.real_type(resource)}")
         if resource.type() not in self._allowed_types:
-            self._enforcer.enforce(
+            _enforcer().enforce(
                 resource.context, resource.type(), is_registered_policy=True
             )
             self._allowed_types.add(resource.type())
