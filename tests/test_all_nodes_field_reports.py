@@ -1,12 +1,11 @@
 """Faults that TripleO's users met, for the named type and for the drop-in."""
 
-import time
-
 import pytest
 
 from tests import all_nodes_support as support
 from tests import harness
 from tests.all_nodes_support import ALIAS, NATIVE_TYPE, PUPPET
+from tests.hooks import hook, release_hook, wait_for_hook
 from tripleo_heat_plugins import paths
 from tripleo_heat_plugins.domain import all_nodes
 
@@ -191,25 +190,6 @@ def with_deployment(hosts):
     }
     del root["resources"]["Group"]["properties"]["server"]
     return root
-
-
-def hook(resource, kind):
-    return {"resource_registry": {"resources": {resource: {"hooks": kind}}}}
-
-
-def wait_for_hook(stack, name):
-    while not any(
-        event["resource_name"] == name
-        and "paused until Hook" in event["resource_status_reason"]
-        for event in stack.rpc("list_events")
-    ):
-        assert stack.status().status == "IN_PROGRESS"
-        time.sleep(0.1)
-
-
-def release_hook(stack, name, kind):
-    details = {"unset_hook": kind}
-    stack.rpc("resource_signal", resource_name=name, details=details, sync_call=True)
 
 
 def deployed(stack):

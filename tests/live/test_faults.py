@@ -6,11 +6,13 @@ import json
 
 import pytest
 
+from tests import harness, wide
 from tests.live.variants import FIRST, SECOND, change_variant, variant_of
 from tests.small_cloud.cloud import (
     DATA_ONLY,
     OFF,
     ON,
+    PATIENCE,
     Cloud,
     complete,
     eventually,
@@ -200,3 +202,17 @@ def test_ten_stacks_in_two_projects_and_then_cold_caches(heat, tmp_path, stock_v
 
     heat.restart({}, {})
     assert [shown(cloud) for cloud in reversed(clouds)] == warm[::-1]
+
+
+@pytest.mark.parametrize("seed", harness.marked(range(10), 0))
+def test_two_engines_each_hold_part_of_what_a_resource_waits_for(
+    heat, stock, tmp_path, seed
+):
+    first = wide.request(tmp_path, wide.tangle(seed), "first")
+    second = wide.request(tmp_path, wide.tangle(seed + 1), "second")
+    stack = heat.client.start_create(harness.unique_name(), first)
+    stack.complete(timeout=PATIENCE)
+    assert stack.outputs() == wide.outputs_on(stock, first)
+    stack.start_update(second)
+    stack.complete(timeout=PATIENCE)
+    assert stack.outputs() == wide.outputs_on(stock, second)

@@ -7,7 +7,14 @@ from heat.common import exception
 from oslo_log import log as logging
 
 from tripleo_heat_plugins.domain import endpoint_faults, endpoint_template
-from tripleo_heat_plugins.dropin import configs, node_ids, pacing, record, transitions
+from tripleo_heat_plugins.dropin import (
+    configs,
+    node_ids,
+    pacing,
+    record,
+    transitions,
+    turns,
+)
 from tripleo_heat_plugins.dropin.planning import Plan, Planner
 from tripleo_heat_plugins.dropin.previews import Previewed
 from tripleo_heat_plugins.inline import internals
@@ -35,6 +42,7 @@ class DropIn(Previewed):
             plan = Planner(self, adopted).plan()
         except NeedsStack as reason:
             LOG.info("%s stays a nested stack: %s", self, reason)
+            turns.step_aside()
             return None
         endpoints = plan.result.outputs.get(endpoint_template.OUTPUT)
         if isinstance(endpoints, dict):

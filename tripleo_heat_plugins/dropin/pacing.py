@@ -9,6 +9,7 @@ from typing import Any, Callable, Iterator
 from heat.engine import scheduler
 from oslo_config import cfg
 
+from tripleo_heat_plugins.dropin import turns
 from tripleo_heat_plugins.inline import rules
 
 # The pauses add up to about three seconds.
@@ -27,6 +28,7 @@ class Lingering:
         while not is_done():
             if self._pause > _LAST_PAUSE:
                 return False
+            turns.step_aside()
             time.sleep(self._pause)
             self._pause *= 1.4
         self._pause = _FIRST_PAUSE

@@ -17,16 +17,20 @@ from heat.engine import (
     parameters,
     resource,
     rsrc_defn,
+    scheduler,
     service,
     stack,
     stk_defn,
     sync_point,
     template,
+    worker,
 )
 from heat.engine.hot import functions
 from heat.engine.hot import parameters as hot_parameters
 from heat.engine.hot import template as hot_template
 from heat.engine.resources.openstack.heat import resource_group, value
+from heat.objects import raw_template
+from heat.objects import stack as stack_rows
 from oslo_db.sqlalchemy import engines
 
 from tripleo_heat_plugins.dropin import (
@@ -35,8 +39,11 @@ from tripleo_heat_plugins.dropin import (
     pacing,
     peers,
     pings,
+    reloads,
     scope,
+    sync_points,
     traffic,
+    turns,
     types,
 )
 from tripleo_heat_plugins.inline import (
@@ -47,6 +54,7 @@ from tripleo_heat_plugins.inline import (
     marker,
     member,
     references,
+    rules,
     walkers,
     yaql_calls,
 )
@@ -54,14 +62,6 @@ from tripleo_heat_plugins.inline import (
 _leaf_pauses = pacing.LeafPauses()
 # Stands for the copy module, which itself must stay as it is.
 _copy = SimpleNamespace(**vars(copy))
-_propagate = check_resource.propagate_check_resource
-
-
-def _propagate_needed(*args: Any, **kwargs: Any) -> Any:
-    row_id, data = args[2], args[6]
-    if isinstance(data, dict):
-        data = traffic.for_dependant(scope.current_stack(), row_id, data)
-    return _propagate(*args[:6], data, *args[7:], **kwargs)
 
 
 def _parse_json(parameter: Any, value: Any) -> Any:
@@ -81,17 +81,39 @@ _SWAPS: List[scope.Swap] = [
         (module, "_", walkers.translate)
         for module in (functions, hot_parameters, hot_template, parameters, value)
     ),
-    (sync_point, "sync", traffic.one_at_a_time(sync_point.sync)),
-    (check_resource, "propagate_check_resource", _propagate_needed),
+    (sync_point, "sync", sync_points.sync),
+    (scheduler.TaskRunner, "_sleep", turns.sleep),
+    (stack_rows.Stack, "get_by_id", reloads.stack_row),
+    (raw_template.RawTemplate, "get_by_id", reloads.template_row),
+    (check_resource, "propagate_check_resource", traffic.propagate),
 ]
 
 
 def _in_scope(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
-    """For a method of a stack, or one that takes a stack after its resource."""
-    subject = self if isinstance(self, stack.Stack) else args[7]
-    if not marker.is_on(subject.env):
+    if not marker.is_on(self.env):
         return original(self, *args, **kwargs)
-    with scope.working_for(subject, _SWAPS):
+    with scope.working_for(self, _SWAPS):
+        return original(self, *args, **kwargs)
+
+
+def _load_resource(original: Any, *args: Any, **kwargs: Any) -> Any:
+    context, traversal = args[0], args[3]
+    if not turns.is_open(traversal):
+        return original(*args, **kwargs)
+    loading = SimpleNamespace(context=context)
+    with scope.working_for(loading, _SWAPS), reloads.within(traversal):
+        return original(*args, **kwargs)
+
+
+def _check(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
+    subject, owner = args[6:8]
+    if not marker.is_on(owner.env):
+        return original(self, *args, **kwargs)
+    turns.open_queue(owner.current_traversal)
+    if not rules.is_data_or_nested(type(subject)):
+        turns.step_aside()
+    reloads.share_graph(owner)
+    with scope.working_for(owner, _SWAPS):
         return original(self, *args, **kwargs)
 
 
@@ -159,6 +181,7 @@ def _referenced_attrs(
 def _start_resources(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
     if not marker.is_on(self.env):
         return original(self, *args, **kwargs)
+    turns.open_queue(self.current_traversal)
     with _leaf_pauses.burst(self), scope.working_for(self, _SWAPS):
         return original(self, *args, **kwargs)
 
@@ -192,7 +215,9 @@ _PATCHES = (
     (stack.Stack, "validate", _in_scope),
     (stack.Stack, "get_nested_parameters", _in_scope),
     (stack.Stack, "_resources_for_defn", _make_resources),
-    (check_resource.CheckResource, "check", _in_scope),
+    (worker.WorkerService, "check_resource", turns.check_in_turn),
+    (check_resource, "load_resource", _load_resource),
+    (check_resource.CheckResource, "check", _check),
     (resource.Resource, "validate", _validate_resource),
     (functions.Yaql, "_parse", _yaql_statement),
     (functions.Yaql, "result", _yaql_result),

@@ -17,6 +17,7 @@ _GC_THRESHOLDS = (20000, 20, 50)
 Swap = Tuple[Any, str, Callable[..., Any]]
 
 _stacks: Dict[int, Any] = {}
+_originals: Dict[Tuple[int, str], Callable[..., Any]] = {}
 _lock = threading.Lock()
 _undo: List[Callable[[], None]] = []
 
@@ -29,8 +30,13 @@ def current_stack() -> Any:
     return _stacks[threading.get_ident()]
 
 
+def replaced(owner: Any, name: str) -> Callable[..., Any]:
+    """Return what a swap stands in for, which another plugin may have changed."""
+    return _originals[id(owner), name]
+
+
 def _swap(owner: Any, name: str, quick: Callable[..., Any]) -> Callable[[], None]:
-    original = getattr(owner, name)
+    _originals[id(owner), name] = original = getattr(owner, name)
     get_ident = threading.get_ident
 
     def either(*args: Any, **kwargs: Any) -> Any:

@@ -1,49 +1,18 @@
 """Lighten what convergence passes from a resource to its dependants.
 
-It sends every attribute that any resource reads to all of them, and rewrites
-each one's sync point with all that it has so far.
+It sends every attribute that any resource reads to all of them.
 """
 
-import threading
-from typing import Any, Callable, Dict, List
+from typing import Any, Dict
 
-from heat.engine import attributes
-from heat.objects import resource as resource_row
+from heat.engine import attributes, check_resource
 
-from tripleo_heat_plugins.inline import references, rules
+from tripleo_heat_plugins.dropin import scope
+from tripleo_heat_plugins.inline import internals, references, rules
 from tripleo_heat_plugins.inline.cache import Cache
 
 _traversals: Cache[Dict[int, str]] = Cache(64)
-_sync_locks = [threading.Lock() for _ in range(64)]
-
-
-def one_at_a_time(sync: Callable[..., None]) -> Callable[..., None]:
-    """Queue this engine's writers of a sync point, which would collide and retry."""
-
-    def queued(
-        context: Any,
-        entity_id: Any,
-        traversal: Any,
-        is_update: Any,
-        propagate: Any,
-        *args: Any,
-        **kwargs: Any,
-    ) -> None:
-        ready: List[Any] = []
-        with _sync_locks[hash(entity_id) % len(_sync_locks)]:
-            sync(
-                context,
-                entity_id,
-                traversal,
-                is_update,
-                lambda *a: ready.append(a),
-                *args,
-                **kwargs,
-            )
-        for arguments in ready:
-            propagate(*arguments)
-
-    return queued
+_propagate = check_resource.propagate_check_resource
 
 
 def _data_resources(stack: Any) -> Dict[int, str]:
@@ -52,10 +21,10 @@ def _data_resources(stack: Any) -> Dict[int, str]:
     An update resolves the old metadata too, so those with metadata are left out.
     """
     enabled = references.of(stack).resource_names
-    rows = resource_row.Resource.get_all_active_by_stack(stack.context, stack.id)
+    rows = internals.bare_resource_rows(stack)
     return {
         row.id: row.name
-        for row in rows.values()
+        for row in rows
         if row.name in enabled
         and not row.rsrc_metadata
         and rules.is_data_or_nested(
@@ -66,7 +35,9 @@ def _data_resources(stack: Any) -> Dict[int, str]:
     }
 
 
-def for_dependant(stack: Any, row_id: int, node_data: Dict[str, Any]) -> Dict[str, Any]:
+def _for_dependant(
+    stack: Any, row_id: int, node_data: Dict[str, Any]
+) -> Dict[str, Any]:
     names = _traversals.get(stack.current_traversal, lambda: _data_resources(stack))
     if row_id not in names:
         return node_data
@@ -79,3 +50,11 @@ def for_dependant(stack: Any, row_id: int, node_data: Dict[str, Any]) -> Dict[st
         if name in read or not isinstance(value, (dict, list))
     }
     return {**node_data, "attrs": kept}
+
+
+def propagate(*args: Any, **kwargs: Any) -> Any:
+    """Stand in for Heat's ``propagate_check_resource``."""
+    row_id, data = args[2], args[6]
+    if isinstance(data, dict):
+        data = _for_dependant(scope.current_stack(), row_id, data)
+    return _propagate(*args[:6], data, *args[7:], **kwargs)

@@ -16,6 +16,10 @@ class Cache(Generic[V]):
         self._entries: Any = cachetools.LRUCache(limit, operator.itemgetter(1))
         self._lock = threading.Lock()
 
+    def __contains__(self, key: Hashable) -> bool:
+        with self._lock:
+            return key in self._entries
+
     def get(self, key: Hashable, make: Callable[[], V], weight: int = 1) -> V:
         with self._lock:
             if key in self._entries:

@@ -21,7 +21,12 @@ EXPECTED = {
     "heat.engine.check_resource:propagate_check_resource": "cnxt rpc_client "
     "next_res_id current_traversal predecessors sender_key sender_data",
     "heat.engine.sync_point:sync": "cnxt entity_id current_traversal is_update "
-    "propagate",
+    "propagate predecessors new_data",
+    "heat.engine.check_resource:load_resource": "cnxt resource_id resource_data "
+    "current_traversal",
+    "heat.engine.worker:WorkerService.check_resource": "cnxt resource_id "
+    "current_traversal",
+    "heat.engine.scheduler:TaskRunner._sleep": "wait_time",
     "heat.common.crypt:encrypt": "value",
     "heat.engine.service:EngineListener.listening": "ctxt",
     "heat.engine.stack:Stack.converge_stack": "template action",
@@ -102,6 +107,12 @@ def db_models() -> Any:
     return _db("models")
 
 
+def bare_resource_rows(stack: Any) -> List[Any]:
+    """Heat's objects would also fetch every row's properties and attributes."""
+    rows = db_api().resource_get_all_active_by_stack(stack.context, stack.id)
+    return list(rows.values())
+
+
 def registry_entries(registry: Any) -> Dict[str, Any]:
     return registry._registry
 
@@ -138,6 +149,10 @@ def run_yaql(yaql_function: Any, statement: Any, data: Any) -> Any:
 
 def in_creation_order(stack: Any) -> List[Any]:
     return list(stack._explicit_dependencies())
+
+
+def set_convergence_graph(stack: Any, graph: Any) -> None:
+    stack._convg_deps = graph
 
 
 def has_dependants(resource: Any) -> bool:

@@ -20,8 +20,12 @@ def shared(text: str, url: Optional[str] = None) -> Dict[str, Any]:
 
 
 def parse(text: str, url: str) -> Dict[str, Any]:
-    """Return a template that Heat may write parameter_defaults into."""
-    template = dict(shared(text, url))
+    return writable(shared(text, url))
+
+
+def writable(template: Dict[str, Any]) -> Dict[str, Any]:
+    """Return a copy that Heat may write parameter_defaults into."""
+    template = dict(template)
     for section in ("parameters", "Parameters"):
         parameters = template.get(section)
         if isinstance(parameters, dict):
