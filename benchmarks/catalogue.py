@@ -67,7 +67,7 @@ BENCHMARKS = {
     "role-growth": Benchmark(
         "14.3.0, 6 nodes, and more and more compute roles of one node each",
         Embedded(16),
-        partial(overclouds.growth, option="roles", values=(5, 10, 20)),
+        partial(overclouds.growth, option="roles", values=(5, 10, 20, 40)),
         with_stock=False,
     ),
     "tiny": Benchmark(

@@ -1,6 +1,6 @@
 """Pause a resource with one of Heat's hooks."""
 
-import time
+from tests.small_cloud.cloud import eventually
 
 
 def hook(resource, kind):
@@ -8,13 +8,15 @@ def hook(resource, kind):
 
 
 def wait_for_hook(stack, name):
-    while not any(
-        event["resource_name"] == name
-        and "paused until Hook" in event["resource_status_reason"]
-        for event in stack.rpc("list_events")
-    ):
+    def is_paused():
         assert stack.status().status == "IN_PROGRESS"
-        time.sleep(0.1)
+        return any(
+            event["resource_name"] == name
+            and "paused until Hook" in event["resource_status_reason"]
+            for event in stack.rpc("list_events")
+        )
+
+    assert eventually(is_paused)
 
 
 def release_hook(stack, name, kind):

@@ -51,7 +51,7 @@ def test_few_compute_at_once_and_a_sync_point_is_seldom_written(native, tmp_path
     ((writes,),) = query(
         stack, "SELECT MAX(atomic_key) FROM sync_point WHERE stack_id = '{stack}'"
     )
-    assert writes < WIDTH / 2
+    assert writes < WIDTH  # Stock writes once for each.
     events = query(
         stack,
         "SELECT resource_status FROM event "
@@ -96,8 +96,20 @@ def test_an_update_overtakes_a_create_that_is_computing(stock, native, tmp_path)
     stack = native.start_create(harness.unique_name(), request("first", 3000))
     assert eventually(lambda: state(stack, "Slow") == [["CREATE", "IN_PROGRESS"]])
     stack.start_update(last)
+    assert state(stack, "Slow") == [["CREATE", "IN_PROGRESS"]]
     stack.complete(timeout=4 * PATIENCE)
     assert stack.outputs() == expected
+
+
+def test_a_failure_rolls_back_while_data_is_held(stock, native, tmp_path):
+    resources = mixed_fan_in()
+    good = wide.request(tmp_path, resources, "first")
+    stack = native.create(harness.unique_name(), good)
+    not_a_number = {"type": "number", "value": {"get_attr": ["v3", "value"]}}
+    resources["Bad"] = {"type": "OS::Heat::Value", "properties": not_a_number}
+    stack.start_update(wide.request(tmp_path, resources, "bad"), disable_rollback=False)
+    assert eventually(lambda: stack.status()[:2] == ("ROLLBACK", "COMPLETE"), PATIENCE)
+    assert stack.outputs() == wide.outputs_on(stock, good)
 
 
 def test_a_late_write_that_fails_fails_the_stack_and_quotes_no_data(tmp_path):
@@ -113,4 +125,5 @@ def test_a_late_write_that_fails_fails_the_stack_and_quotes_no_data(tmp_path):
         status = engine.start_create("wide", request).wait(timeout=PATIENCE)
         assert status.status == "FAILED"
         assert "Could not pass on resource data" in status.reason
-        assert "s3cret" not in status.reason + engine.log.read_text()
+        shown = status.reason + engine.log.read_text()
+        assert "s3cret" not in shown and "UPDATE sync_point" not in shown

@@ -100,7 +100,7 @@ def _load_resource(original: Any, *args: Any, **kwargs: Any) -> Any:
     context, traversal = args[0], args[3]
     if not turns.is_open(traversal):
         return original(*args, **kwargs)
-    loading = SimpleNamespace(context=context)
+    loading = SimpleNamespace(context=context)  # Stands for the stack to come.
     with scope.working_for(loading, _SWAPS), reloads.within(traversal):
         return original(*args, **kwargs)
 
@@ -109,12 +109,13 @@ def _check(original: Any, self: Any, *args: Any, **kwargs: Any) -> Any:
     subject, owner = args[6:8]
     if not marker.is_on(owner.env):
         return original(self, *args, **kwargs)
-    turns.open_queue(owner.current_traversal)
-    if not rules.is_data_or_nested(type(subject)):
-        turns.step_aside()
-    reloads.share_graph(owner)
-    with scope.working_for(owner, _SWAPS):
-        return original(self, *args, **kwargs)
+    # Only the engine that began the traversal knew of it before this point.
+    with turns.taking_one(owner.context, owner.current_traversal):
+        if not rules.is_data_or_nested(type(subject)):
+            turns.step_aside()
+        reloads.share_graph(owner)
+        with scope.working_for(owner, _SWAPS):
+            return original(self, *args, **kwargs)
 
 
 def _make_resources(original: Any, self: Any, stack_defn: Any) -> Any:

@@ -30,7 +30,7 @@ def current_stack() -> Any:
     return _stacks[threading.get_ident()]
 
 
-def replaced(owner: Any, name: str) -> Callable[..., Any]:
+def original_of(owner: Any, name: str) -> Callable[..., Any]:
     """Return what a swap stands in for, which another plugin may have changed."""
     return _originals[id(owner), name]
 

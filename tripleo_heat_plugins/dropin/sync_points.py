@@ -19,7 +19,7 @@ from tripleo_heat_plugins.dropin import scope
 LOG = logging.getLogger(__name__)
 
 # Holding data back can keep another engine idle, which pays only from here on.
-MANY = 8
+MIN_PREDECESSORS = 8
 
 _sync = sync_point.sync
 _locks = [threading.Lock() for _ in range(64)]
@@ -91,19 +91,24 @@ class Outbox:
             for write in held.values():
                 _write(context, write)
         except exception.EntityNotFound:
-            pass  # The traversal ended after every sender had let go of its row.
+            # A later traversal took over. It waits for none of the senders, which
+            # had all unlocked their resources by then.
+            return
         except Exception as error:
             # A database error quotes the data, which holds passwords.
             reason = f"Could not pass on resource data: {type(error).__name__}"
-            LOG.error("%s: %s", stack, reason)
-            stack.mark_failed(reason)
+        else:
+            return
+        # Outside the handler, or a second error would be logged with the first.
+        LOG.error("%s: %s", stack, reason)
+        stack.mark_failed(reason)
 
 
 class _Collector:
     def __init__(self, outbox: Outbox, traversal: str) -> None:
         self.outbox = outbox
         self.traversal = traversal
-        self.saw_traversal = False
+        self.has_asked_database = False
 
 
 def sync(context: Any, *arguments: Any, **options: Any) -> None:
@@ -113,12 +118,12 @@ def sync(context: Any, *arguments: Any, **options: Any) -> None:
     if collector is None or collector.traversal != write.traversal:
         return _write(context, write, **options)
     may_wait = (
-        len(write.predecessors) >= MANY
+        len(write.predecessors) >= MIN_PREDECESSORS
         and write.entity_id != stack.id
         and not any(options.values())
     )
-    if not collector.saw_traversal:
-        collector.saw_traversal = True
+    if not collector.has_asked_database:
+        collector.has_asked_database = True
         if may_wait:
             # From a missing sync point, Heat learns that a later traversal may
             # be waiting for this resource.

@@ -25,7 +25,8 @@ class Cache(Generic[V]):
             if key in self._entries:
                 return self._entries[key][0]
         value = make()
-        if weight <= self._entries.maxsize:
-            with self._lock:
-                self._entries[key] = (value, weight)
-        return value
+        if weight > self._entries.maxsize:
+            return value
+        with self._lock:
+            # Another thread may have been first, and all must get the same.
+            return self._entries.setdefault(key, (value, weight))[0]

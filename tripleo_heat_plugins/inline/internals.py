@@ -27,6 +27,8 @@ EXPECTED = {
     "heat.engine.worker:WorkerService.check_resource": "cnxt resource_id "
     "current_traversal",
     "heat.engine.scheduler:TaskRunner._sleep": "wait_time",
+    "heat.objects.stack:Stack.get_by_id": "context stack_id",
+    "heat.objects.raw_template:RawTemplate.get_by_id": "context template_id",
     "heat.common.crypt:encrypt": "value",
     "heat.engine.service:EngineListener.listening": "ctxt",
     "heat.engine.stack:Stack.converge_stack": "template action",
