@@ -55,7 +55,8 @@ BENCHMARKS = {
     ),
     "20-roles": Benchmark(
         "14.3.0, 6 nodes, and 15 more compute roles of one node each",
-        Embedded(16),
+        # Stock deadlocks once every thread waits for a nested stack.
+        Embedded(16, threads=1024),
         partial(overclouds.create, roles=20),
     ),
     "node-growth": Benchmark(

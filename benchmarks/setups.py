@@ -9,24 +9,30 @@ from tripleo_heat_plugins.comparison.measuring import Meter
 from tripleo_heat_plugins.comparison.sides import NATIVE
 from tripleo_heat_plugins.embedded.engine import Engine
 
+_DEFAULT_THREADS = 64
+
 
 class Embedded(NamedTuple):
     """One worker, with messages passed in memory as JSON."""
 
     heat: int
     database: str = "MariaDB"
+    threads: int = _DEFAULT_THREADS
 
     def __str__(self):
-        return f"Heat {self.heat}, {self.database}, 1 engine worker"
+        worker = f"1 engine worker of {self.threads} threads"
+        return f"Heat {self.heat}, {self.database}, {worker}"
 
     @contextlib.contextmanager
     def start(self, side):
         python = str(harness.ROOT / ".venvs" / f"heat{self.heat}" / "bin" / "python")
         with contextlib.ExitStack() as running:
-            settings = {}
+            settings = {"DEFAULT": {"executor_thread_pool_size": self.threads}}
             if self.database == "MariaDB":
                 url = running.enter_context(servers.mariadb()).create_database()
-                settings = {"database": {"connection": url}}
+                settings["database"] = {"connection": url}
+                if self.threads > _DEFAULT_THREADS:
+                    settings["database"]["max_pool_size"] = self.threads
             engine = Engine(settings, plugin=side == NATIVE, python=python)
             yield Meter(running.enter_context(engine))
 
