@@ -186,6 +186,11 @@ class Cloud:
         entries = self.journal()[self._read :]
         self._read += len(entries)
         self.outputs()
+        for _, name, _, value in entries:
+            # A node that a rollback has removed again is in no output.
+            if name == "inventory" and value:
+                for index, id_ in value["ids"].items():
+                    self._labels.setdefault(id_, f"<node {index}>")
         told = [[action, name, value] for action, name, _, value in entries]
         return sorted(harness.exact(entry) for entry in self.labelled(told))
 
