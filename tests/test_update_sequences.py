@@ -15,6 +15,10 @@ from tests.small_cloud.cloud import (
 )
 
 
+def _one_service_at_a_time(template):
+    template["resources"]["Chain"]["properties"]["concurrent"] = False
+
+
 class Twins:
     """The same site on a stock engine and on one with the plugin."""
 
@@ -23,6 +27,9 @@ class Twins:
         self.stock = Cloud(stock, directory, ComputeCount=2)
         self.native = Cloud(native, directory, ComputeCount=2)
         self.both = (self.stock, self.native)
+        for cloud in self.both:
+            # Else it is a race which members a failing update still reaches.
+            cloud.edit("services.yaml", _one_service_at_a_time)
         self.marker = ON
         self.has_key_pair = False
         self._may_renew_config = False
@@ -281,6 +288,12 @@ def test_a_short_sequence(stock, native, tmp_path):
     twins.create(opted_in=True)
     changes = [a_default, a_file, a_registry_line, scale_out, nothing]
     run(twins, sequence(twins.random, changes, [fails("midway", rollback=True)], []))
+
+
+def test_a_failure_before_a_service_that_changes_its_type(stock, native, tmp_path):
+    twins = Twins(stock, native, tmp_path, seed=0)
+    twins.create(opted_in=True)
+    twins.step(a_registry_line, fails("in_a_data_stack", rollback=False))
 
 
 @pytest.mark.slow

@@ -118,6 +118,9 @@ def _restore_nested(resource: Any) -> None:
         )
     else:
         record.change(resource, nodes_pending=False)
+        # Reading outputs fills the members' attribute caches, as stock's parent
+        # had. After a failed update, members that it never reached answer from them.
+        twin.rpc_client().show_stack(twin.context, dict(twin.nested_identifier()))
     finally:
         if twin is not None:
             resource.resource_id = twin.resource_id
