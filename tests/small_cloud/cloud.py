@@ -189,7 +189,7 @@ class Cloud:
         for _, name, _, value in entries:
             # A node that a rollback has removed again is in no output.
             if name == "inventory" and value:
-                for index, id_ in value["ids"].items():
+                for index, id_ in (value["ids"] or {}).items():
                     self._labels.setdefault(id_, f"<node {index}>")
         told = [[action, name, value] for action, name, _, value in entries]
         return sorted(harness.exact(entry) for entry in self.labelled(told))
